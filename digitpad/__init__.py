@@ -1,0 +1,37 @@
+"""Read handwritten digits, and watch a machine learn to.
+
+The names below load on first use, so that importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from digitpad.core.errors import DigitpadError as DigitpadError
+    from digitpad.data.catalogue import load_dataset as load_dataset
+    from digitpad.lab.store import load_model as load_model
+    from digitpad.lab.training import train as train
+    from digitpad.reading.digit import recognise as recognise
+    from digitpad.reading.digit import recognize as recognize
+    from digitpad.reading.read import read as read
+
+_MODULES = {
+    "DigitpadError": "core.errors",
+    "load_dataset": "data.catalogue",
+    "load_model": "lab.store",
+    "read": "reading.read",
+    "recognise": "reading.digit",
+    "recognize": "reading.digit",
+    "train": "lab.training",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'digitpad' has no attribute {name!r}")
+    return getattr(import_module(f"digitpad.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

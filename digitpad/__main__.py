@@ -1,0 +1,4 @@
+from digitpad.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+"""What an algorithm is. A new algorithm is one new file in this package."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from digitpad.core.archive import Arrays
+from digitpad.core.progress import Report
+from digitpad.core.settings import Configurable, setting
+from digitpad.features.contract import Layout, Learnt
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """What a clusterer is handed. It must not change `x`."""
+
+    x: np.ndarray  # (n, layout.width) float32
+    layout: Layout
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled(Samples):
+    """What a classifier is handed. There are at least two classes, and each has a sample."""
+
+    y: np.ndarray  # (n,) from 0 to classes - 1
+    classes: int
+
+    def one_hot(self) -> np.ndarray:
+        return np.eye(self.classes, dtype=np.float32)[self.y]
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    learned: Arrays
+    assignment: np.ndarray  # (n,) each training sample's cluster
+    memberships: np.ndarray | None = None  # (n, clusters) with rows that sum to 1, if soft
+    notes: tuple[str, ...] = ()  # sentences for the user, such as that the run collapsed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Algorithm(Configurable):
+    """Settings only: what is learned is a separate dict of arrays.
+
+    A subclass's docstring is its plain explanation in the window and in `digitpad list`.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    objective: ClassVar[str]  # what `fit` reports, as an axis label
+    default_prep: ClassVar[str] = ""
+
+    def __str__(self) -> str:
+        changed = ",".join(f"{name}={value}" for name, value in self.changed().items())
+        return f"{self.name}:{changed}" if changed else self.name
+
+    def check(self, layout: Layout) -> None:
+        """Raise BadSetting, before any work is done, if such features cannot be used."""
+
+    def working_memory(self, samples: int, layout: Layout) -> int:
+        """About how many bytes a fit needs beside the features themselves."""
+        return 4 * samples * layout.width
+
+    def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
+        """(n, classes or clusters) log-probabilities, up to a constant in each row."""
+        raise NotImplementedError
+
+    def pictures(self, learned: Arrays) -> list[Learnt]:
+        """What was learned, in the space of the features."""
+        return []
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classifier(Algorithm):
+    def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clusterer(Algorithm):
+    """It never sees a label. Its clusters are named afterwards, in the lab."""
+
+    soft: ClassVar[bool] = False  # whether the softmax of its scores is a real membership
+
+    naming: str = setting("majority", "How clusters get their digits.", choices=("majority",))
+
+    @property
+    def cluster_count(self) -> int:
+        raise NotImplementedError
+
+    def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
+        raise NotImplementedError
+
+    def read_out(self, scores: np.ndarray, names: np.ndarray, classes: int) -> np.ndarray:
+        """Scores of classes from scores of named clusters: a class is as good as its best one."""
+        by_class = np.full((len(scores), classes), -np.inf, dtype=scores.dtype)
+        for named in np.unique(names[names >= 0]):
+            by_class[:, named] = scores[:, names == named].max(axis=1)
+        return by_class
+
+
+@dataclass(frozen=True, kw_only=True)
+class FixedClusterer(Clusterer):
+    """A clusterer that is told how many clusters to find."""
+
+    clusters: int = setting(10, "How many groups to look for.", 1, 1000)
+
+    @property
+    def cluster_count(self) -> int:
+        return self.clusters

@@ -1,0 +1,1 @@
+"""Datasets: the named ones, and one reader for each file format."""

@@ -1,0 +1,89 @@
+"""Images with their labels, and seeded ways to take part of them."""
+
+import zlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from digitpad.core.errors import BadData, BadSetting
+from digitpad.ink.framing import Framing
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str  # what `load_dataset` takes to load it again
+    images: np.ndarray  # (n, rows, columns) float32 from 0 to 1, with ink high
+    labels: np.ndarray | None  # (n,) whole numbers or text; None for unlabelled data
+    framing: Framing
+    test: "Dataset | None" = None
+    shuffled: bool = False  # whether its first samples are a fair sample of the whole
+
+    def __len__(self) -> int:
+        return len(self.images)
+
+    def __repr__(self) -> str:
+        rows, columns = self.framing.shape
+        return f"<Dataset {self.name}: {len(self):,} images of {rows}x{columns}>"
+
+    @property
+    def title(self) -> str:
+        """The name without its folders, where it is a path."""
+        return Path(self.name).name
+
+    def take(self, chosen: np.ndarray | slice) -> Self:
+        labels = None if self.labels is None else self.labels[chosen]
+        return replace(self, images=self.images[chosen], labels=labels)
+
+    def limited(self, limit: int | None, seed: int = 0) -> Self:
+        """At most `limit` samples: the first if shuffled, or else a stratified draw."""
+        if limit is not None and limit < 1:
+            raise BadSetting(f"The limit must be at least 1 sample, not {limit}.")
+        if limit is None or limit >= len(self):
+            return self
+        if self.shuffled:
+            return self.take(slice(limit))
+        return self.take(np.sort(self.stratified_order(seed)[:limit]))
+
+    def split(self, share: float, seed: int = 0) -> Self:
+        """This dataset with a stratified share of its samples moved into `test`."""
+        order = self.stratified_order(seed)
+        kept = len(self) - round(share * len(self))
+        if kept == len(self):
+            raise BadData(f"{self.name} has too few samples ({len(self)}) to hold any out.")
+        held_out = replace(self.take(np.sort(order[kept:])), test=None)
+        return replace(self.take(np.sort(order[:kept])), test=held_out)
+
+    def stratified_order(self, seed: int) -> np.ndarray:
+        """A random order in which every stretch has about the whole's share of each label."""
+        rng = np.random.default_rng(seed)
+        order = rng.permutation(len(self))
+        if self.labels is None:
+            return order
+        labels, position = self.labels[order], np.empty(len(self))
+        for label in np.unique(labels):
+            members = np.flatnonzero(labels == label)
+            position[members] = (np.arange(len(members)) + 0.5) / len(members)
+        return order[np.argsort(position, kind="stable")]
+
+    def fingerprint(self) -> str:
+        """Tells whether two datasets are the same samples, whatever they are called."""
+        sample = self.images[:: max(1, len(self) // 500)]
+        return f"{len(self)}-{zlib.crc32(sample.tobytes()):08x}"
+
+
+def scaled_pixels(pixels: np.ndarray) -> np.ndarray:
+    """Float32 from 0 to 1, from any of the usual ranges: 0..1, 0..16, 0..255, -1..1, 16-bit."""
+    if not pixels.size:
+        return pixels.astype(np.float32)
+    low, high = float(pixels.min()), float(pixels.max())
+    if not np.isfinite([low, high]).all():
+        raise BadData("The images hold a pixel that is not a finite number.")
+    if low >= 0 and high <= 1:
+        return pixels.astype(np.float32, copy=False)
+    top = next((top for top in (1, 16, 255, 65535) if high <= top), high)
+    if low >= 0:
+        return np.divide(pixels, top, dtype=np.float32)
+    bottom, top = (-1, 1) if low >= -1 and high <= 1 else (low, high)
+    return np.subtract(pixels, bottom, dtype=np.float32) / np.float32(top - bottom or 1)

@@ -1,0 +1,1 @@
+"""Preparation steps that turn images into the features an algorithm sees."""

@@ -1,0 +1,110 @@
+"""Steps in order: parsed from `--prep`, checked, fitted, and stored with a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import numpy as np
+
+from digitpad.core.archive import Arrays
+from digitpad.core.discovery import named_classes
+from digitpad.core.errors import BadSetting, unknown_name
+from digitpad.core.progress import Report, silent
+from digitpad.features.contract import Layout, Step
+
+_AMERICAN = {"binarize": "binarise", "center": "centre", "center-weight": "centre-weight"}
+_BLOCK = 2048  # samples at a time: temporaries stay small, and cancelling stays quick
+
+
+@cache
+def step_types() -> dict[str, type[Step]]:
+    return named_classes("digitpad.features", Step)
+
+
+def parse_steps(text: str) -> tuple[Step, ...]:
+    """Steps from text such as "binarise:130,centre". Empty text or "none" gives no steps."""
+    steps = []
+    for part in filter(None, "".join(text.lower().split()).split(",")):
+        if part == "none":
+            continue
+        name, _, value = part.partition(":")
+        step_type = step_types().get(_AMERICAN.get(name, name))
+        if step_type is None:
+            raise unknown_name("preparation step", name, step_types())
+        if value and not step_type.settings():
+            raise BadSetting(f"The step '{name}' takes no value, but was given '{value}'.")
+        steps.append(step_type.configured({step_type.settings()[0].name: value} if value else {}))
+    return tuple(steps)
+
+
+def layouts(steps: Sequence[Step], shape: tuple[int, int]) -> list[Layout]:
+    """The features before each step and after the last. Refuses a chain that cannot work."""
+    chain = [Layout(shape[0] * shape[1], shape)]
+    for step in steps:
+        chain.append(step.output(chain[-1]))
+    return chain
+
+
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    """Steps, with what each learned from the training samples."""
+
+    shape: tuple[int, int]
+    steps: tuple[Step, ...] = ()
+    learned: tuple[Arrays, ...] = ()
+
+    def __str__(self) -> str:
+        return ",".join(map(str, self.steps))
+
+    @classmethod
+    def fit(
+        cls,
+        steps: Sequence[Step],
+        images: np.ndarray,
+        rng: np.random.Generator,
+        report: Report = silent,
+    ) -> tuple[Self, np.ndarray]:
+        """The fitted chain, and the features of the images that it was fitted on."""
+        shape = images.shape[1], images.shape[2]
+        x, learned = images.reshape(len(images), -1), []
+        for step, given in zip(steps, layouts(steps, shape), strict=False):
+            learned.append(step.fit(x, given, rng, report))
+            x = _applied(step, learned[-1], x, given, report)
+        return cls(shape, tuple(steps), tuple(learned)), x
+
+    @property
+    def layout(self) -> Layout:
+        return layouts(self.steps, self.shape)[-1]
+
+    def links(self) -> list[tuple[Step, Arrays, Layout]]:
+        """Each step with what it learned and what it is given."""
+        return list(zip(self.steps, self.learned, layouts(self.steps, self.shape), strict=False))
+
+    def first(self, count: int) -> "Preparation":
+        return Preparation(self.shape, self.steps[:count], self.learned[:count])
+
+    def apply(self, images: np.ndarray, report: Report = silent) -> np.ndarray:
+        x = images.reshape(len(images), self.shape[0] * self.shape[1])
+        for step, learned, given in self.links():
+            x = _applied(step, learned, x, given, report)
+        return x
+
+    def as_images(self, rows: np.ndarray, signed: bool = False) -> np.ndarray | None:
+        """Rows of features as (n, rows, columns) pictures; None if a step cannot be undone."""
+        for step, learned, given in reversed(self.links()):
+            restored = step.restore(learned, rows, given, signed)
+            if restored is None:
+                return None
+            rows = restored
+        return rows.reshape(len(rows), *self.shape)
+
+
+def _applied(
+    step: Step, learned: Arrays, x: np.ndarray, given: Layout, report: Report
+) -> np.ndarray:
+    out = np.empty((len(x), step.output(given).width), dtype=np.float32)
+    for start in range(0, len(x), _BLOCK):
+        report(start / len(x))
+        out[start : start + _BLOCK] = step.apply(learned, x[start : start + _BLOCK], given)
+    return out

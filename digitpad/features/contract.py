@@ -1,0 +1,72 @@
+"""What a preparation step is. A new step is one new file in this package."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from digitpad.core.archive import Arrays
+from digitpad.core.errors import BadSetting
+from digitpad.core.progress import Report
+from digitpad.core.settings import Configurable
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the columns of a feature matrix are."""
+
+    width: int
+    shape: tuple[int, int] | None = None  # rows and columns, while the features are still pixels
+    signed: bool = False  # whether they can be negative; if not, they run from 0 to 1
+    made_by: str = ""  # the step that ended the pixels, to name in a refusal
+
+    def grid(self, user: str) -> tuple[int, int]:
+        """The shape, for a step or algorithm that cannot work without one."""
+        if self.shape is None:
+            raise BadSetting(f"{user} works on pixels, so it cannot come after {self.made_by}.")
+        return self.shape
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """Rows in some feature space that are worth seeing as pictures."""
+
+    title: str
+    rows: np.ndarray  # (pictures, features); or (pictures, height, width) to show as they are
+    captions: tuple[str, ...] | None = None  # None: one row for each class or cluster, in order
+    signed: bool = False  # weights or directions about zero, rather than amounts of ink
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step(Configurable):
+    """A step has at most one setting, which `name:value` sets. Its docstring is shown to users.
+
+    Features are (n, layout.width) float32, and are never changed in place.
+    """
+
+    name: ClassVar[str]
+
+    def __str__(self) -> str:
+        return ":".join([self.name, *(f"{value}" for value in self.values().values())])
+
+    def output(self, given: Layout) -> Layout:
+        """What the step makes of such features. Raises BadSetting if it cannot take them."""
+        given.grid(self.name)
+        return given
+
+    def fit(self, x: np.ndarray, given: Layout, rng: np.random.Generator, report: Report) -> Arrays:
+        return {}
+
+    def apply(self, learned: Arrays, x: np.ndarray, given: Layout) -> np.ndarray:
+        """Transform a block of samples, each on its own."""
+        raise NotImplementedError
+
+    def restore(
+        self, learned: Arrays, rows: np.ndarray, given: Layout, signed: bool
+    ) -> np.ndarray | None:
+        """Output rows as the input would show them, or None where that has no meaning."""
+        return rows
+
+    def pictures(self, learned: Arrays) -> list[Learnt]:
+        """What the step learned, in the space of its input."""
+        return []

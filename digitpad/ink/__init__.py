@@ -1,0 +1,1 @@
+"""Strokes and pictures, and how they are redrawn to look like a dataset."""

@@ -1,0 +1,133 @@
+"""A trained model: arrays, and all that is needed to show it new ink."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+import scipy
+
+from digitpad.algorithms.contract import Algorithm, Clusterer
+from digitpad.algorithms.registry import make_algorithm
+from digitpad.core.archive import Arrays, read_archive, write_archive
+from digitpad.core.errors import BadData
+from digitpad.core.files import PathLike
+from digitpad.core.progress import Report, silent
+from digitpad.data.dataset import scaled_pixels
+from digitpad.features.chain import Preparation, parse_steps
+from digitpad.ink.framing import Framing
+from digitpad.lab.recording import Frame
+
+FORMAT = 1
+NOT_A_DIGIT = -1
+"""The label of ink that is no digit. A model may learn it, but `predict` never answers with it."""
+
+_BLOCK = 1024
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Enough to find a model's training samples again, and to repeat its run."""
+
+    data: str
+    fingerprint: str  # of the dataset before any limit or split
+    samples: int
+    seed: int
+    limit: int | None = None
+    held_out: float = 0.0  # the share that was set aside for want of a test part
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    seconds: float  # of preparing and fitting
+    curve: np.ndarray  # the objective at each step
+    frames: tuple[Frame, ...] = ()  # a clusterer's replay; the last is the result
+    metrics: dict[str, float] = field(default_factory=dict)
+    confusion: np.ndarray | None = None  # held-out samples: true class by predicted class
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    name: str
+    algorithm: Algorithm
+    learned: Arrays
+    framing: Framing
+    preparation: Preparation
+    classes: np.ndarray  # the labels that it answers with, sorted
+    cluster_names: np.ndarray | None  # for each cluster, an index into `classes`, or -1
+    origin: Origin
+    results: Results
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name}>"
+
+    def predict(self, images: Any, report: Report = silent) -> np.ndarray:
+        """A label for each of (n, rows, columns) images, with ink high."""
+        scores = self.scores(self.framed(images), report)
+        if self.classes.dtype.kind == "i":
+            scores[:, self.classes == NOT_A_DIGIT] = -np.inf
+        return self.classes[scores.argmax(axis=1)]
+
+    def probabilities(self, images: Any, report: Report = silent) -> np.ndarray:
+        """(n, classes), in the order of `classes`."""
+        return scipy.special.softmax(self.scores(self.framed(images), report), axis=1)
+
+    def framed(self, images: Any) -> np.ndarray:
+        """The images from 0 to 1, redrawn if their size is not the model's."""
+        images = np.asarray(images)
+        if images.ndim == 2 and images.shape[1] == self.framing.rows * self.framing.columns:
+            images = images.reshape(-1, *self.framing.shape)
+        if images.ndim != 3 or images.dtype.kind not in "buif" or 0 in images.shape[1:]:
+            raise BadData(
+                f"Images must be numbers of shape (n, rows, columns), not {images.shape}."
+            )
+        images = scaled_pixels(images)
+        return images if images.shape[1:] == self.framing.shape else self.framing.reframe(images)
+
+    def scores(self, grids: np.ndarray, report: Report = silent) -> np.ndarray:
+        """(n, classes) uncalibrated log-probabilities of images that are already framed."""
+        scores = self.raw_scores(grids, report)
+        if isinstance(self.algorithm, Clusterer):
+            if self.cluster_names is None or (self.cluster_names < 0).all():
+                raise BadData(f"The clusters of '{self.name}' have no names to answer with.")
+            return self.algorithm.read_out(scores, self.cluster_names, len(self.classes))
+        return scores
+
+    def raw_scores(self, grids: np.ndarray, report: Report = silent) -> np.ndarray:
+        """The algorithm's own scores: of classes, or of clusters before they are named."""
+        outputs = len(self.classes if self.cluster_names is None else self.cluster_names)
+        scores = np.empty((len(grids), outputs), dtype=np.float32)
+        for start in range(0, len(grids), _BLOCK):
+            report(start / len(grids))
+            x = self.preparation.apply(grids[start : start + _BLOCK])
+            scores[start : start + _BLOCK] = self.algorithm.scores(self.learned, x)
+        return scores
+
+    def save(self, path: PathLike) -> None:
+        parts = {
+            **vars(self),
+            "algorithm": {"name": self.algorithm.name, "settings": self.algorithm.values()},
+            "preparation": {"steps": str(self.preparation), "learned": self.preparation.learned},
+        }
+        write_archive(path, "model", FORMAT, parts)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        with read_archive(path, "model", FORMAT) as saved:
+            framing, results = Framing(**saved["framing"]), saved["results"]
+            results["frames"] = tuple(Frame(**frame) for frame in results["frames"])
+            results["notes"] = tuple(results["notes"])
+            steps, learned = saved["preparation"]["steps"], saved["preparation"]["learned"]
+            return cls(
+                name=saved["name"],
+                algorithm=make_algorithm(
+                    saved["algorithm"]["name"], saved["algorithm"]["settings"]
+                ),
+                learned=saved["learned"],
+                framing=framing,
+                preparation=Preparation(framing.shape, parse_steps(steps), tuple(learned)),
+                classes=saved["classes"],
+                cluster_names=saved["cluster_names"],
+                origin=Origin(**saved["origin"]),
+                results=Results(**results),
+            )

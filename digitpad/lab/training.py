@@ -1,0 +1,126 @@
+"""Fitting one model to a dataset."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from digitpad.algorithms.contract import (
+    Algorithm,
+    Classifier,
+    Clusterer,
+    Clustering,
+    Labelled,
+    Samples,
+)
+from digitpad.algorithms.registry import make_algorithm
+from digitpad.core.errors import BadData
+from digitpad.core.files import PathLike
+from digitpad.core.progress import Snapshot, Watch, unwatched
+from digitpad.core.settings import Setting
+from digitpad.data.catalogue import DEFAULT_DATASET, load_dataset
+from digitpad.data.dataset import Dataset
+from digitpad.features.chain import Preparation, layouts, parse_steps
+from digitpad.features.contract import Step
+from digitpad.lab.metrics import agreement, count_table, sse
+from digitpad.lab.model import Model, Origin, Results
+from digitpad.lab.naming import name_clusters
+from digitpad.lab.recording import ClusterFilm, Recorder, Stopwatch
+
+SEED = Setting("seed", 0, "The same seed gives the same result.", 0, 2**32 - 1)
+
+
+def train(
+    algorithm: str | Algorithm,
+    data: Dataset | PathLike = DEFAULT_DATASET,
+    *,
+    prep: str | None = None,
+    seed: int = 0,
+    calibrate: bool = True,
+    watch: Watch = unwatched,
+    **settings: object,
+) -> Model:
+    """Fit an algorithm to all the training samples of `data`.
+
+    `prep=None` takes the algorithm's own preparation. `calibrate=False` only fits.
+    """
+    algorithm = make_algorithm(str(algorithm), settings)
+    data = data if isinstance(data, Dataset) else load_dataset(data)
+    steps = planned_steps(algorithm, prep, data)
+    model, clustering = fit(algorithm, steps, data, seed, watch, replay=calibrate)
+    if calibrate and clustering:
+        metrics = clustering_metrics(data, clustering)
+        model = replace(model, results=replace(model.results, metrics=metrics))
+    return model
+
+
+def planned_steps(algorithm: Algorithm, prep: str | None, data: Dataset) -> tuple[Step, ...]:
+    """The steps of a run, once it is known that the run can work."""
+    steps = parse_steps(algorithm.default_prep if prep is None else prep)
+    algorithm.check(layouts(steps, data.framing.shape)[-1])
+    if isinstance(algorithm, Clusterer):
+        if len(data) < algorithm.cluster_count:
+            raise BadData(
+                f"There are too few samples ({len(data)}) for {algorithm.cluster_count} clusters."
+            )
+    elif data.labels is None:
+        raise BadData(f"{algorithm.name} needs labels, and {data.name} has none; try a clusterer.")
+    elif not (data.labels != data.labels[:1]).any():
+        raise BadData(f"{algorithm.name} needs at least two classes, and {data.name} has fewer.")
+    return steps
+
+
+def fit(
+    algorithm: Algorithm,
+    steps: Sequence[Step],
+    data: Dataset,
+    seed: int,
+    watch: Watch = unwatched,
+    *,
+    replay: bool = False,
+) -> tuple[Model, Clustering | None]:
+    """Prepare, fit and name; nothing is scored or calibrated."""
+    seed = int(SEED.parse(seed))
+    rng, clock = np.random.default_rng(seed), Stopwatch()
+    preparation, x = Preparation.fit(steps, data.images, rng, clock.stage(watch, "Preparing"))
+    film = clustering = names = None
+    if isinstance(algorithm, Clusterer):
+        if replay:
+            film = ClusterFilm(data.images, data.labels, algorithm.cluster_count, preparation)
+        recorder = Recorder(watch, film)
+        clustering = algorithm.fit(Samples(x, preparation.layout), rng, clock.excluding(recorder))
+        learned, seconds = clustering.learned, clock.seconds()
+        recorder(1.0, snapshot=lambda: Snapshot(clustering.assignment))
+        classes, names = name_clusters(algorithm, clustering, data.labels)
+    else:
+        assert isinstance(algorithm, Classifier) and data.labels is not None
+        classes, y = np.unique(data.labels, return_inverse=True)
+        recorder, labelled = Recorder(watch, None), Labelled(x, preparation.layout, y, len(classes))
+        learned = algorithm.fit(labelled, rng, clock.excluding(recorder))
+        seconds = clock.seconds()
+    model = Model(
+        name=f"{algorithm.name}, {data.title}",
+        algorithm=algorithm,
+        learned=learned,
+        framing=data.framing,
+        preparation=preparation,
+        classes=classes,
+        cluster_names=names,
+        origin=Origin(data.name, data.fingerprint(), len(data), seed),
+        results=Results(
+            seconds,
+            np.array(recorder.curve),
+            frames=tuple(film.frames) if film else (),
+            notes=clustering.notes if clustering else (),
+        ),
+    )
+    return model, clustering
+
+
+def clustering_metrics(data: Dataset, clustering: Clustering) -> dict[str, float]:
+    metrics = {"sse": sse(data.images, clustering.assignment, clustering.memberships)}
+    if data.labels is None:
+        return metrics
+    classes, y = np.unique(data.labels, return_inverse=True)
+    shape = int(clustering.assignment.max()) + 1, len(classes)
+    return agreement(count_table(clustering.assignment, y, shape)) | metrics
