@@ -81,6 +81,11 @@ class Configurable:
             object.__setattr__(self, declared.name, declared.parse(getattr(self, declared.name)))
 
     @classmethod
+    def explanation(cls) -> str:
+        """The class's docstring, as one paragraph for users."""
+        return " ".join((cls.__doc__ or "").split())
+
+    @classmethod
     def settings(cls) -> list[Setting]:
         fields: tuple[Any, ...] = dataclasses.fields(cls)
         return [Setting(field.name, field.default, **field.metadata) for field in fields]

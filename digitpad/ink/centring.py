@@ -15,7 +15,7 @@ def centres_of_mass(images: np.ndarray) -> np.ndarray:
 
 def ink_bounds(inked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first and last row and column that are True, each (n, 2); a blank spans the grid."""
-    used = inked.any(axis=2), inked.any(axis=1)
+    used: list[np.ndarray] = [np.any(inked, axis=axis) for axis in (2, 1)]
     first = [line.argmax(axis=1) for line in used]
     last = [line.shape[1] - 1 - line[:, ::-1].argmax(axis=1) for line in used]
     return np.column_stack(first), np.column_stack(last)

@@ -59,9 +59,9 @@ class ClusterFilm:
     ) -> None:
         self._pixels = images.reshape(len(images), -1)
         self._preparation = preparation
-        self._classes, self._y = (
-            (None, None) if labels is None else np.unique(labels, return_inverse=True)
-        )
+        self._classes: np.ndarray | None = None
+        if labels is not None:
+            self._classes, self._y = np.unique(labels, return_inverse=True)
         self._assignment = np.full(len(images), clusters)  # a spare cluster holds the unassigned
         self._sums = np.zeros((clusters + 1, self._pixels.shape[1]))
         self._most = int(np.clip(_REPLAY_PIXELS // self._sums.size, 4, _MOST_FRAMES))
@@ -93,7 +93,7 @@ class ClusterFilm:
         sizes = np.bincount(assignment, minlength=clusters)
         means = self._sums[:-1] / np.maximum(sizes, 1)[:, None]
         table = None
-        if self._classes is not None and self._y is not None:
+        if self._classes is not None:
             table = count_table(assignment, self._y, (clusters, len(self._classes)))
         pictures = _as_bytes(means.reshape(clusters, *self._preparation.shape))
         return Frame(step, pictures, sizes, table, self._classes)

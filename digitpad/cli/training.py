@@ -1,0 +1,81 @@
+"""`train` and `evaluate`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from digitpad.cli.options import AsJson, Data, Limit, Prep, Seed
+from digitpad.cli.printing import print_json, print_note, print_table, progress_bar
+
+if TYPE_CHECKING:
+    from digitpad.lab.model import Model, Results
+
+
+def train(
+    algorithm: Annotated[str, Argument(help="One of those that 'digitpad list' shows.")],
+    data: Data = "mnist16",
+    limit: Limit = None,
+    prep: Prep = None,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; may be repeated.")
+    ] = None,
+    seed: Seed = 0,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", dir_okay=False, help="Save here, not among the window's models."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train a model, score it and save it."""
+    from digitpad.algorithms.registry import make_algorithm, parse_assignments
+    from digitpad.lab.runs import Run, run_training
+    from digitpad.lab.store import store
+
+    run = Run(make_algorithm(algorithm, parse_assignments(settings or [])), data, limit, prep, seed)
+    with progress_bar() as watch:
+        model = run_training(run, watch)
+    if out:
+        model.save(out)
+    else:
+        _, model = store(model)
+    _print_results(model, model.results, as_json)
+    if not as_json:
+        print(f"Saved to {out}." if out else f"Saved as '{model.name}'.")
+
+
+def evaluate(
+    model: Annotated[str, Argument(help="A model's file or name, or built-in.")],
+    data: Annotated[
+        str | None, Option(metavar="D", help="A name or a path; by default the model's own.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score a model on samples that it was not trained on."""
+    from digitpad.data.catalogue import load_dataset
+    from digitpad.lab import runs
+    from digitpad.lab.store import load_model
+
+    loaded = load_model(model)
+    with progress_bar() as watch:
+        results = runs.evaluate(loaded, load_dataset(data) if data else None, watch)
+    _print_results(loaded, results, as_json)
+
+
+def _print_results(model: Model, results: Results, as_json: bool) -> None:
+    from digitpad.lab.figures import Table
+
+    for note in results.notes:
+        print_note(note)
+    if as_json:
+        name = model.algorithm.name
+        print_json({"algorithm": name, "seconds": results.seconds, "metrics": results.metrics})
+        return
+    rows = [
+        (name, f"{value:,.0f}" if name == "sse" else f"{value:.4f}")
+        for name, value in results.metrics.items()
+    ]
+    rows.append(("seconds to fit", f"{results.seconds:.3f}"))
+    print_table(Table("", [model.name, ""], rows))

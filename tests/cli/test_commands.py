@@ -1,0 +1,56 @@
+import subprocess
+import sys
+
+import pytest
+
+SMALL = ("--data", "optdigits", "--limit", 300)
+
+
+def test_train_then_evaluate(command, tmp_path):
+    trained = command("train", "kmeans", *SMALL, "--out", tmp_path / "m.npz", "--json").json
+    assert trained["algorithm"] == "kmeans" and trained["seconds"] > 0
+    assert set(trained["metrics"]) == {
+        "error", "purity", "miscategorisation", "sse", "cluster_accuracy", "matched_accuracy",
+    }  # fmt: skip
+    evaluated = command("evaluate", tmp_path / "m.npz", "--json").json
+    assert evaluated["metrics"] == pytest.approx(trained["metrics"])
+
+
+def test_a_trained_model_is_listed_and_found_by_name(command):
+    assert "Saved as 'naive-bayes, optdigits'" in command("train", "naive-bayes", *SMALL).out
+    listed = command("list", "--json").json
+    assert [model["name"] for model in listed["models"]] == ["built-in", "naive-bayes, optdigits"]
+    assert "smoothing=0.5" in command("list").out
+    assert "error" in command("evaluate", "naive-bayes, optdigits").out
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["train", "kmean"], "did you mean 'kmeans'"),
+        (["train", "kmeans", "--set", "clusters=0"], "'clusters' must be a whole number from 1"),
+        (["train", "kmeans", "--set", "clusters"], "KEY=VALUE"),
+        (["train", "kmeans", "--prep", "binarse"], "did you mean 'binarise'"),
+        (["train", "kmeans", "--limit", 5], "too few samples"),
+        (["train", "kmeans", "--limit", 0], "at least 1"),
+        (["train", "kmeans", "--seed", -1], "seed"),
+        (["train", "kmeans", "--data", "semeion"], "digitpad download semeion"),
+        (["evaluate", "missing.npz"], "no model file"),
+    ],
+)
+def test_a_mistake_gets_one_sentence_and_spoils_nothing(command, tmp_path, words, cause):
+    kept = tmp_path / "kept.npz"
+    kept.write_text("before")
+    outcome = command(*words, *(["--out", kept] if words[0] == "train" else []))
+    assert outcome.status == 1 and not outcome.out
+    assert cause in outcome.err and len(outcome.err.splitlines()) == 1
+    assert kept.read_text() == "before"
+
+
+def test_help_loads_nothing_heavy_and_the_api_loads_no_qt():
+    program = (
+        "import sys, digitpad.cli; assert 'numpy' not in sys.modules;"
+        "[getattr(digitpad, name) for name in digitpad.__all__];"
+        "assert not {'PySide6', 'sklearn', 'numba'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
