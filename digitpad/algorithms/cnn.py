@@ -1,0 +1,165 @@
+"""A convolutional network, trained on cross-entropy by back-propagation.
+
+Three stages of convolutions, each stage pooled once, lead to a dense layer and to the scores.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from digitpad.algorithms.contract import Classifier, Labelled
+from digitpad.algorithms.network.augmentation import distorted
+from digitpad.algorithms.network.blocks import Block, as_input
+from digitpad.algorithms.network.layers import Pool, convolve, cross_entropy, max_pool, relu
+from digitpad.algorithms.network.optimisers import Adam, Muon, rate_share
+from digitpad.core.archive import Arrays
+from digitpad.core.progress import Report
+from digitpad.core.settings import setting
+from digitpad.features.contract import Layout, Learnt
+
+_CURVE_POINTS = 200
+_PLAIN_SHARE = 0.25  # of each batch is left undistorted, as the digits to be read will be
+_OUTPUT_RATE = 0.2  # Adam's rate, for the biases and the last layer, as a share of Muon's
+_SCORED_PIXELS = 1 << 14  # at a time, so that the layers' outputs stay in the cache
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cnn(Classifier):
+    """Slides small filters over the image, then filters over what those found, and so on.
+
+    A stroke is recognised wherever it lies. Each digit is shown a little differently every time,
+    so the network learns shapes rather than pixels. The built-in model is one of these.
+    """
+
+    name = "cnn"
+    title = "Convolutional network"
+    objective = "Cross-entropy"
+
+    epochs: int | str = setting(
+        "auto", "Passes over the data; auto makes more for less data.", 1, 1000, ("auto",)
+    )
+    filters: int = setting(16, "Filters in the first stage; each later one doubles them.", 1, 64)
+    depth: int = setting(1, "Convolutions in each of the second and third stages.", 1, 3)
+    hidden: int = setting(64, "Units in the dense layer before the scores.", 2, 512)
+    distortion: float = setting(1.0, "How far training digits are warped; 0 is never.", 0.0, 3.0)
+    rate: float = setting(0.05, "The size of the largest steps downhill.", 1e-4, 1.0)
+    batch: int = setting(128, "Digits looked at for each step.", 8, 512)
+
+    def check(self, layout: Layout) -> None:
+        layout.grid(self.name)
+
+    def working_memory(self, samples: int, layout: Layout) -> int:
+        return 16 * samples + 40 * self.batch * self.filters * self.depth * layout.width
+
+    def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
+        report(0)
+        shape, n = data.layout.grid(self.name), len(data.y)
+        sample = data.x[:: max(1, n // 500)]
+        binary = bool(((sample == 0) | (sample == 1)).all())
+        network = Network(self.blocks(shape, rng), data.classes, rng)
+        muon = Muon([block.kernel for block in network.blocks])
+        adam = Adam([network.weights, network.bias, *(block.bias for block in network.blocks)])
+        size = min(self.batch, n)
+        steps, losses = -(-self._epochs(n) * n // size), []
+        for step, chosen in zip(range(steps), _batches(n, size, rng), strict=False):
+            done, images = step / steps, data.x[chosen].reshape(size, *shape)
+            if self.distortion:
+                varied = slice(int(_PLAIN_SHARE * size), None)
+                images[varied] = distorted(images[varied], self.distortion, binary, rng)
+            losses.append(network.backpropagate(images, data.y[chosen], partial(report, done)))
+            rate = self.rate * rate_share(done)
+            muon.step([block.d_kernel for block in network.blocks], rate)
+            d_biases = [block.d_bias for block in network.blocks]
+            adam.step([network.d_weights, network.d_bias, *d_biases], _OUTPUT_RATE * rate)
+            if len(losses) >= steps / _CURVE_POINTS or step == steps - 1:
+                report((step + 1) / steps, float(np.mean(losses)))
+                losses = []
+        return {"shape": np.array(shape), **network.learned()}
+
+    def blocks(self, shape: tuple[int, int], rng: np.random.Generator) -> list[Block]:
+        """The untrained layers for images of this shape."""
+        down, across = (_pooling(side) for side in shape)
+        plan: list[tuple[int, int, Pool]] = [(5, self.filters, (down[0], across[0]))]
+        for stage in (1, 2):
+            plan += [(3, self.filters << stage, (1, 1))] * (self.depth - 1)
+            plan += [(3, self.filters << stage, (down[stage], across[stage]))]
+        blocks: list[Block] = []
+        (rows, columns), channels = shape, 1
+        for side, filters, pool in [*plan, (1, self.hidden, (1, 1))]:
+            inputs = channels if side > 1 else rows * columns * channels
+            kernel = rng.standard_normal((side, side, inputs, filters), dtype=np.float32)
+            blocks.append(Block(kernel / (side * inputs**0.5), pool, first=not blocks))
+            rows, columns, channels = rows // pool[0], columns // pool[1], filters
+        return blocks
+
+    def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
+        return self.features(learned, x) @ learned["weights"] + learned["bias"]
+
+    def features(self, learned: Arrays, x: np.ndarray, before: int = 0) -> np.ndarray:
+        """(n, units) outputs of the last hidden layer, or of the one so many layers before it."""
+        pools = learned["pools"].tolist()[: len(learned["pools"]) - before]
+        images = x.astype(np.float32, copy=False).reshape(len(x), *learned["shape"], 1)
+        outputs = []
+        for out in np.array_split(images, np.clip(x.size // _SCORED_PIXELS, 1, max(len(x), 1))):
+            for index, pool in enumerate(pools):
+                kernel, bias = learned[f"kernel{index}"], learned[f"bias{index}"]
+                out = relu(max_pool(convolve(as_input(out, kernel), kernel), tuple(pool)) + bias)
+            outputs.append(out.reshape(len(out), np.prod(out.shape[1:])))
+        return np.concatenate(outputs)
+
+    def pictures(self, learned: Arrays) -> list[Learnt]:
+        filters = learned["kernel0"][:, :, 0].transpose(2, 0, 1)
+        return [Learnt("First-layer filters", filters, captions=(), signed=True)]
+
+    def _epochs(self, samples: int) -> int:
+        if isinstance(self.epochs, int):
+            return self.epochs
+        return int(np.clip(round(800 / samples**0.5), 1, 100))  # 21 for 1,500; 3 for 60,000
+
+
+class Network:
+    """The blocks and the last, linear layer, with their gradients for the latest batch."""
+
+    def __init__(self, blocks: list[Block], classes: int, rng: np.random.Generator) -> None:
+        last = blocks[-1].bias
+        self.blocks, self.bias = blocks, np.zeros(classes, last.dtype)
+        self.weights = rng.normal(0, len(last) ** -0.5, (len(last), classes)).astype(last.dtype)
+
+    def backpropagate(self, images: np.ndarray, y: np.ndarray, tick: Callable[[], None]) -> float:
+        """The batch's loss. `tick` is called after every layer, as a large one takes a while."""
+        out = images[..., None]
+        for block in self.blocks:
+            out = block.forward(out)
+            tick()
+        features = out.reshape(len(y), -1)
+        loss, d_scores = cross_entropy(features @ self.weights + self.bias, y)
+        self.d_weights, self.d_bias = features.T @ d_scores, d_scores.sum(axis=0)
+        d_out = (d_scores @ self.weights.T).reshape(out.shape)
+        for block in reversed(self.blocks):
+            d_out = block.backward(d_out)
+            tick()
+        return loss
+
+    def learned(self) -> Arrays:
+        arrays = {"pools": np.array([block.pool for block in self.blocks])}
+        for index, block in enumerate(self.blocks):
+            arrays[f"kernel{index}"], arrays[f"bias{index}"] = block.folded()
+        return {**arrays, "weights": self.weights, "bias": self.bias}
+
+
+def _pooling(side: int) -> tuple[int, int, int]:
+    """What each stage divides a side by, so that two or three pixels of it are left."""
+    halvings = max(side.bit_length() - 2, 0)
+    return 1 << max(halvings - 2, 0), 1 + (halvings >= 2), 1 + (halvings >= 1)
+
+
+def _batches(n: int, size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Endless batches from one shuffle of the samples after another."""
+    order = np.empty(0, dtype=np.intp)
+    while True:
+        if len(order) < size:
+            order = np.concatenate([order, rng.permutation(n)])
+        yield order[:size]
+        order = order[size:]

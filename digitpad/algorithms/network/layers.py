@@ -1,0 +1,137 @@
+"""Layers and their gradients, on arrays of shape (n, rows, columns, channels)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import scipy
+from numpy.lib.stride_tricks import as_strided
+
+Pool = tuple[int, int]
+
+_CACHED_FLOATS = 1 << 18  # patches are unrolled this many at a time, to stay in the cache
+_VARIANCE_FLOOR = 1e-4
+
+
+def convolve(x: np.ndarray, kernel: np.ndarray) -> np.ndarray:
+    """Slide a (height, width, channels, filters) kernel over x, padded to keep its size.
+
+    As in PyTorch, the kernel is not flipped, and an even one has its extra padding at the end.
+    """
+    height, width, _, filters = kernel.shape
+    out = np.empty((*x.shape[:3], filters), dtype=np.result_type(x, kernel))
+    matrix = kernel.reshape(-1, filters)
+    for block, patches in _patches(x, height, width):
+        np.matmul(patches, matrix, out=out[block].reshape(-1, filters))
+    return out
+
+
+def kernel_gradient(x: np.ndarray, kernel: np.ndarray, d_out: np.ndarray) -> np.ndarray:
+    """The gradient of `convolve` for its kernel alone, which is all that a first layer needs."""
+    height, width, _, filters = kernel.shape
+    d_kernel = np.zeros_like(kernel).reshape(-1, filters)
+    for block, patches in _patches(x, height, width):
+        d_kernel += patches.T @ d_out[block].reshape(-1, filters)
+    return d_kernel.reshape(kernel.shape)
+
+
+def convolve_gradients(
+    x: np.ndarray, kernel: np.ndarray, d_out: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The gradients for x and for a kernel of odd sides, from one unrolling of `d_out`."""
+    height, width, channels, filters = kernel.shape
+    flipped = kernel[::-1, ::-1].swapaxes(2, 3).reshape(-1, channels)
+    d_x, d_flipped = np.empty(x.shape, x.dtype), np.zeros_like(flipped)
+    for block, patches in _patches(d_out, height, width):
+        np.matmul(patches, flipped, out=d_x[block].reshape(-1, channels))
+        d_flipped += patches.T @ x[block].reshape(-1, channels)
+    return d_x, d_flipped.reshape(height, width, filters, channels)[::-1, ::-1].swapaxes(2, 3)
+
+
+def relu(x: np.ndarray) -> np.ndarray:
+    return np.maximum(x, 0)
+
+
+def max_pool(x: np.ndarray, pool: Pool) -> np.ndarray:
+    """The largest value in each (height, width) tile. Rows and columns left over are dropped."""
+    if pool == (1, 1):
+        return x
+    first, second, *others = _tile_places(x, pool)
+    out = np.maximum(first, second)
+    for place in others:
+        np.maximum(out, place, out=out)
+    return out
+
+
+def max_pool_gradient(x: np.ndarray, pool: Pool, out: np.ndarray, d_out: np.ndarray) -> np.ndarray:
+    """Each tile's gradient goes to its first largest value; on blank paper, all of them tie."""
+    if pool == (1, 1):
+        return d_out
+    d_x, unclaimed = np.zeros_like(x), np.ones(out.shape, dtype=bool)
+    for place, d_place in zip(_tile_places(x, pool), _tile_places(d_x, pool), strict=True):
+        wins = (place == out) & unclaimed
+        unclaimed ^= wins
+        np.multiply(d_out, wins, out=d_place)
+    return d_x
+
+
+def standardise(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Batch normalisation: x with each channel at mean 0 and deviation 1, and what those were."""
+    mean = channel_sums(x) / (x.size // x.shape[-1])
+    out = x - mean
+    deviation = np.sqrt(_channel_means_of_product(out, out) + _VARIANCE_FLOOR)
+    out *= 1 / deviation
+    return out, mean, deviation
+
+
+def standardise_gradient(out: np.ndarray, deviation: np.ndarray, d_out: np.ndarray) -> np.ndarray:
+    d_x = out * -_channel_means_of_product(out, d_out)
+    d_x += d_out
+    d_x -= channel_sums(d_out) / (out.size // out.shape[-1])
+    d_x *= 1 / deviation
+    return d_x
+
+
+def cross_entropy(scores: np.ndarray, y: np.ndarray) -> tuple[float, np.ndarray]:
+    """The mean of -log softmax(scores)[y], and its gradient for the scores."""
+    log_p, rows = scipy.special.log_softmax(scores, axis=1), np.arange(len(y))
+    d_scores = np.exp(np.maximum(log_p, -30))  # smaller numbers only slow the processor down
+    d_scores[rows, y] -= 1
+    return float(-log_p[rows, y].mean()), d_scores / len(y)
+
+
+def channel_sums(x: np.ndarray) -> np.ndarray:
+    flat = x.reshape(-1, x.shape[-1])
+    return np.ones(len(flat), x.dtype) @ flat  # several times as fast as `sum`
+
+
+def _channel_means_of_product(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return channel_sums(a * b) / (a.size // a.shape[-1])
+
+
+def _tile_places(x: np.ndarray, pool: Pool) -> list[np.ndarray]:
+    """For each place in a tile, a view of that place in every tile."""
+    height, width = pool
+    whole = x[:, : x.shape[1] // height * height, : x.shape[2] // width * width]
+    return [whole[:, row::height, column::width] for row, column in np.ndindex(pool)]
+
+
+def _patches(x: np.ndarray, height: int, width: int) -> Iterator[tuple[slice, np.ndarray]]:
+    """Blocks of samples, each unrolled to one row for each pixel: the patch around it."""
+    n, rows, columns, channels = x.shape
+    if height == width == 1:
+        yield slice(None), x.reshape(-1, channels)
+        return
+    padded = np.zeros((n, rows + height - 1, columns + width - 1, channels), x.dtype)
+    top, left = (height - 1) // 2, (width - 1) // 2
+    padded[:, top : top + rows, left : left + columns] = x
+    steps, size = padded.strides, height * width * channels
+    windows = as_strided(
+        padded, (n, rows, columns, height, width, channels), steps[:3] + steps[1:], writeable=False
+    )
+    samples = max(1, _CACHED_FLOATS // (rows * columns * size))
+    for start in range(0, n, samples):
+        block = slice(start, start + samples)
+        if channels == 1:  # copying whole image rows is faster than copying short patch rows
+            yield block, windows[block].transpose(3, 4, 5, 0, 1, 2).reshape(size, -1).T
+        else:
+            yield block, windows[block].reshape(-1, size)
