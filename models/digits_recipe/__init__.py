@@ -1,0 +1,1 @@
+"""Rebuilds models/digits.npz: run `python -m models.digits_recipe` in a checkout."""

@@ -1,0 +1,111 @@
+"""The grids that the shipped model learns from, and the writers kept back to calibrate it."""
+
+import json
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import scipy
+
+import digitpad
+from digitpad.data.dataset import Dataset
+from digitpad.ink.framing import GRID16
+from digitpad.ink.strokes import Strokes, as_strokes
+from digitpad.lab.model import NOT_A_DIGIT
+from models.digits_recipe.forms import read_forms, scribble, side_by_side, written
+from models.digits_recipe.hands import grid, unit, varied
+
+REFERENCE = Path(os.environ.get("DIGITPAD_REFERENCE_DATA", "../shared/data/reference"))
+HELD_OUT_WRITERS = {f"train-{number:02}" for number in range(5, 31, 5)} | {"19", "20"}
+MNIST_HELD_OUT = 3000
+
+Sample = tuple[np.ndarray, int]
+Source = Callable[[np.random.Generator], Sample]
+
+
+@cache
+def drawings(name: str, held_out: bool = False) -> list[tuple[Strokes, int | str]]:
+    with (REFERENCE / "strokes" / f"{name}.jsonl").open(encoding="utf-8") as lines:
+        records = [json.loads(line) for line in lines]
+    return [
+        (as_strokes(record["strokes"]), record["label"])
+        for record in records
+        if (record["writer"] in HELD_OUT_WRITERS) == held_out
+    ]
+
+
+def mnist(name: str, held_out: bool = False) -> Dataset:
+    part = slice(-MNIST_HELD_OUT, None) if held_out else slice(-MNIST_HELD_OUT)
+    return digitpad.load_dataset(name).take(part)
+
+
+def pen_digit(rng: np.random.Generator) -> Sample:
+    strokes, label = _one_of(drawings("pendigits-train"), rng)
+    return grid(varied(strokes, rng), rng), label
+
+
+def written_digit(rng: np.random.Generator) -> Sample:
+    strokes, label = _digit_form(rng)
+    return grid(varied(strokes, rng), rng), label
+
+
+def mnist_digit(rng: np.random.Generator) -> Sample:
+    """Warped at twice MNIST's size, and mostly thinned towards the canvas's pen."""
+    data = mnist("mnist")
+    index = rng.integers(len(data))
+    turn, slant = rng.normal(0, 0.1), rng.normal(0, 0.14)
+    linear = np.array([[1, turn], [slant - turn, np.exp(rng.normal(0, 0.13))]]) * 0.55
+    offset = 14 - linear @ (26, 26)
+    image = scipy.ndimage.affine_transform(data.images[index], linear, offset, (52, 52), order=1)
+    image = (image / image.max()) ** np.exp(rng.uniform(-0.4, 1.0))
+    return GRID16.picture(image).grid.astype(bool), data.labels[index]
+
+
+def semeion_digit(rng: np.random.Generator) -> Sample:
+    """Narrowed again, as Semeion stretches every digit over the grid. That ruins its 1s."""
+    data = _semeion()
+    index = rng.choice(np.flatnonzero(data.labels != 1))
+    image = scipy.ndimage.zoom(data.images[index], (3, rng.uniform(1.5, 2.8)), order=1)
+    return GRID16.picture(image).grid.astype(bool), data.labels[index]
+
+
+def other_mark(rng: np.random.Generator) -> Sample:
+    chance = rng.random()
+    if chance < 0.12:
+        strokes = scribble(rng)
+    elif chance < 0.2:
+        strokes = side_by_side(unit(_digit_form(rng)[0]), unit(_digit_form(rng)[0]), rng)
+    else:
+        forms = read_forms("other")
+        letters = [character for character in forms if len(character) == 1 and character.isalpha()]
+        character = _one_of(letters if chance < 0.8 else list(forms), rng)
+        strokes = written(_one_of(forms[character], rng), rng.uniform(0.55, 1.1), rng)
+    return grid(varied(strokes, rng), rng), NOT_A_DIGIT
+
+
+def foreign_letter(rng: np.random.Generator) -> Sample:
+    strokes, _ = _one_of(unlike_digits(), rng)
+    return grid(varied(strokes, rng), rng), NOT_A_DIGIT
+
+
+@cache
+def unlike_digits(held_out: bool = False) -> list[tuple[Strokes, int | str]]:
+    listed = Path(__file__).with_name("look_alikes.txt").read_text(encoding="utf-8").splitlines()
+    return [drawing for drawing in drawings("omniglot", held_out) if drawing[1] not in listed]
+
+
+def _digit_form(rng: np.random.Generator) -> tuple[Strokes, int]:
+    label = int(rng.integers(10))
+    form = _one_of(read_forms("digit")[str(label)], rng)
+    return written(form, rng.uniform(0.45, 0.85), rng), label
+
+
+@cache
+def _semeion() -> Dataset:
+    return digitpad.load_dataset(REFERENCE / "semeion.data")
+
+
+def _one_of(choices: list, rng: np.random.Generator):
+    return choices[rng.integers(len(choices))]
