@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
-import scipy
 
 from digitpad.algorithms.contract import Algorithm, Clusterer
 from digitpad.algorithms.registry import make_algorithm
@@ -15,6 +14,7 @@ from digitpad.core.progress import Report, silent
 from digitpad.data.dataset import scaled_pixels
 from digitpad.features.chain import Preparation, parse_steps
 from digitpad.ink.framing import Framing
+from digitpad.lab.calibration import Acceptance, Calibration
 from digitpad.lab.recording import Frame
 
 FORMAT = 1
@@ -44,6 +44,7 @@ class Results:
     metrics: dict[str, float] = field(default_factory=dict)
     confusion: np.ndarray | None = None  # held-out samples: true class by predicted class
     notes: tuple[str, ...] = ()
+    acceptance: Acceptance | None = None  # of held-out samples
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,20 +58,27 @@ class Model:
     cluster_names: np.ndarray | None  # for each cluster, an index into `classes`, or -1
     origin: Origin
     results: Results
+    calibration: Calibration = field(default_factory=Calibration)
 
     def __repr__(self) -> str:
         return f"<Model {self.name}>"
 
     def predict(self, images: Any, report: Report = silent) -> np.ndarray:
         """A label for each of (n, rows, columns) images, with ink high."""
-        scores = self.scores(self.framed(images), report)
-        if self.classes.dtype.kind == "i":
-            scores[:, self.classes == NOT_A_DIGIT] = -np.inf
-        return self.classes[scores.argmax(axis=1)]
+        return self.classes[self.answers(self.scores(self.framed(images), report))]
 
     def probabilities(self, images: Any, report: Report = silent) -> np.ndarray:
-        """(n, classes), in the order of `classes`."""
-        return scipy.special.softmax(self.scores(self.framed(images), report), axis=1)
+        """(n, classes), calibrated, in the order of `classes`."""
+        return self.calibration.probabilities(self.scores(self.framed(images), report))
+
+    @property
+    def is_answer(self) -> np.ndarray:
+        """For each of `classes`, whether it is other than NOT_A_DIGIT."""
+        return np.array([label != NOT_A_DIGIT for label in self.classes.tolist()])
+
+    def answers(self, scores: np.ndarray) -> np.ndarray:
+        """For each row of scores, the index in `classes` of the best answer."""
+        return np.where(self.is_answer, scores, -np.inf).argmax(axis=1)
 
     def framed(self, images: Any) -> np.ndarray:
         """The images from 0 to 1, redrawn if their size is not the model's."""
@@ -117,6 +125,8 @@ class Model:
             framing, results = Framing(**saved["framing"]), saved["results"]
             results["frames"] = tuple(Frame(**frame) for frame in results["frames"])
             results["notes"] = tuple(results["notes"])
+            if results.get("acceptance"):
+                results["acceptance"] = Acceptance(**results["acceptance"])
             steps, learned = saved["preparation"]["steps"], saved["preparation"]["learned"]
             return cls(
                 name=saved["name"],
@@ -130,4 +140,5 @@ class Model:
                 cluster_names=saved["cluster_names"],
                 origin=Origin(**saved["origin"]),
                 results=Results(**results),
+                calibration=Calibration(**saved.get("calibration", {})),
             )

@@ -12,6 +12,8 @@ from digitpad.core.errors import BadData
 from digitpad.core.progress import Progress, Report, Watch, silent, stage_report, unwatched
 from digitpad.data.catalogue import DEFAULT_DATASET, load_dataset
 from digitpad.data.dataset import Dataset
+from digitpad.lab.calibration import Acceptance
+from digitpad.lab.holding_out import beyond_limit
 from digitpad.lab.metrics import count_table
 from digitpad.lab.model import Model, Origin, Results
 from digitpad.lab.training import SEED, clustering_metrics, planned_steps, train
@@ -54,7 +56,8 @@ def run_training(run: Run, watch: Watch = unwatched) -> Model:
     held_out = HELD_OUT if data.test is None and isinstance(run.algorithm, Classifier) else 0.0
     if held_out:
         data = data.split(held_out, run.seed)
-    model = train(run.algorithm, data, prep=run.prep, seed=run.seed, watch=watch)
+    spare = beyond_limit(whole, run.limit, run.seed)
+    model = train(run.algorithm, data, prep=run.prep, seed=run.seed, spare=spare, watch=watch)
     origin = replace(
         model.origin, fingerprint=whole.fingerprint(), limit=run.limit, held_out=held_out
     )
@@ -109,7 +112,10 @@ def cluster(model: Model, data: Dataset, report: Report = silent) -> Clustering:
 def _with_error(model: Model, results: Results, unseen: Dataset | None, report: Report) -> Results:
     if unseen is None or unseen.labels is None:
         return results
-    predicted = model.predict(grids_for(model, unseen), report).astype(str)
+    scores = model.scores(grids_for(model, unseen), report)
+    answers = model.answers(scores)
+    confidence = model.calibration.probabilities(scores)[np.arange(len(scores)), answers]
+    predicted = model.classes[answers].astype(str)
     truth, classes = unseen.labels.astype(str), model.classes.astype(str)
     known = np.isin(truth, classes)  # a class that it never saw counts as an error all the same
     rows, columns = (
@@ -119,4 +125,5 @@ def _with_error(model: Model, results: Results, unseen: Dataset | None, report: 
         results,
         metrics={"error": float(np.mean(predicted != truth)), **results.metrics},
         confusion=count_table(rows, columns, (len(classes), len(classes))),
+        acceptance=Acceptance.of(confidence, predicted == truth, model.calibration.sure),
     )

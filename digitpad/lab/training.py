@@ -16,12 +16,13 @@ from digitpad.algorithms.contract import (
 from digitpad.algorithms.registry import make_algorithm
 from digitpad.core.errors import BadData
 from digitpad.core.files import PathLike
-from digitpad.core.progress import Snapshot, Watch, unwatched
+from digitpad.core.progress import Snapshot, Watch, stage_report, unwatched
 from digitpad.core.settings import Setting
 from digitpad.data.catalogue import DEFAULT_DATASET, load_dataset
 from digitpad.data.dataset import Dataset
 from digitpad.features.chain import Preparation, layouts, parse_steps
 from digitpad.features.contract import Step
+from digitpad.lab import holding_out
 from digitpad.lab.metrics import agreement, count_table, sse
 from digitpad.lab.model import Model, Origin, Results
 from digitpad.lab.naming import name_clusters
@@ -37,21 +38,44 @@ def train(
     prep: str | None = None,
     seed: int = 0,
     calibrate: bool = True,
+    spare: Dataset | None = None,
     watch: Watch = unwatched,
     **settings: object,
 ) -> Model:
-    """Fit an algorithm to all the training samples of `data`.
+    """Fit an algorithm to the training samples of `data`, and calibrate its confidence.
 
-    `prep=None` takes the algorithm's own preparation. `calibrate=False` only fits.
+    `prep=None` takes the algorithm's own preparation. `calibrate=False` only fits, to every
+    sample. `spare` offers other samples like those of `data` to calibrate on; without them, a
+    classifier keeps a few of a large dataset's back.
     """
     algorithm = make_algorithm(str(algorithm), settings)
     data = data if isinstance(data, Dataset) else load_dataset(data)
     steps = planned_steps(algorithm, prep, data)
-    model, clustering = fit(algorithm, steps, data, seed, watch, replay=calibrate)
-    if calibrate and clustering:
+    seed = int(SEED.parse(seed))
+    if not calibrate:
+        return fit(algorithm, steps, data, seed, watch)[0]
+    fitted = data
+    if spare is None and isinstance(algorithm, Classifier):
+        fitted, spare = holding_out.kept_back(data, seed)
+    model, clustering = fit(algorithm, steps, fitted, seed, watch, replay=True)
+    model = replace(model, origin=Origin(data.name, data.fingerprint(), len(data), seed))
+    if clustering:
         metrics = clustering_metrics(data, clustering)
         model = replace(model, results=replace(model.results, metrics=metrics))
-    return model
+    if data.labels is None:
+        return model
+
+    def twin(part: Dataset, twin_watch: Watch) -> Model:
+        return fit(algorithm, steps, part, seed, twin_watch)[0]
+
+    report = stage_report(watch, "Calibrating")
+    if spare is not None:
+        trials = [holding_out.trial(model, spare, report)]
+    elif clustering:
+        trials = holding_out.renamed_trials(model, clustering, data, report)
+    else:
+        trials = holding_out.twin_trials(twin, data, seed, report)
+    return holding_out.calibrated(model, trials)
 
 
 def planned_steps(algorithm: Algorithm, prep: str | None, data: Dataset) -> tuple[Step, ...]:

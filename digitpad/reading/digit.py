@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import scipy
 
 from digitpad.core.errors import BadData
 from digitpad.core.files import PathLike
 from digitpad.ink.framing import Stages
-from digitpad.ink.strokes import as_strokes, bounds
-from digitpad.lab.model import NOT_A_DIGIT, Model
+from digitpad.ink.strays import without_strays
+from digitpad.ink.strokes import as_strokes
+from digitpad.lab.model import Model
 from digitpad.lab.store import BUILT_IN, load_model
+from digitpad.reading.teaching import taught_probabilities
 
-_SURE = 0.97
 _REJECTED = 0.9  # ink is called "not a digit" only on strong evidence, and "unsure" before that
 _WORTH_NAMING = 0.02  # the least probability at which a runner-up is named
 
@@ -57,8 +57,8 @@ recognize = recognise
 
 def recognise_all(strokes: Iterable[Any], models: Sequence[Model]) -> list[Guess]:
     """Each model's guess. The ink is framed once for all the models that share a framing."""
-    drawing = as_strokes(strokes)
-    if not drawing or not np.subtract(*bounds(drawing)).any():
+    drawing = without_strays(as_strokes(strokes))
+    if not drawing:
         return [_guess(model, None) for model in models]
     stages = {framing: framing.strokes(drawing) for framing in {model.framing for model in models}}
     return [_guess(model, stages[model.framing]) for model in models]
@@ -77,14 +77,15 @@ def _chosen(model: Model | PathLike | None) -> Model:
 
 
 def _guess(model: Model, stages: Stages | None) -> Guess:
-    is_digit = np.array([label != NOT_A_DIGIT for label in model.classes.tolist()])
+    is_digit = model.is_answer
     classes = model.classes[is_digit]
     if stages is None:
         return Guess(None, 0.0, False, classes, np.zeros(len(classes)), None)
-    scores = model.scores(stages.grid[None])[0].astype(np.float64)
-    probabilities = scipy.special.softmax(scores)[is_digit]
+    probabilities = taught_probabilities(model, stages.grid[None])[0, is_digit]
     rejected, confidence = 1 - float(probabilities.sum()), float(probabilities.max())
     if rejected >= _REJECTED:
         return Guess(None, rejected, False, classes, probabilities, stages)
     digit = classes[probabilities.argmax()].item()
-    return Guess(digit, confidence, confidence >= _SURE, classes, probabilities, stages)
+    return Guess(
+        digit, confidence, confidence >= model.calibration.sure, classes, probabilities, stages
+    )
