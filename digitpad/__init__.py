@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from digitpad.core.errors import DigitpadError as DigitpadError
     from digitpad.data.catalogue import load_dataset as load_dataset
+    from digitpad.data.lessons import teach as teach
     from digitpad.lab.store import load_model as load_model
     from digitpad.lab.training import train as train
     from digitpad.reading.digit import recognise as recognise
@@ -22,6 +23,7 @@ _MODULES = {
     "read": "reading.read",
     "recognise": "reading.digit",
     "recognize": "reading.digit",
+    "teach": "data.lessons",
     "train": "lab.training",
 }
 __all__ = list(_MODULES)

@@ -8,13 +8,14 @@ from typing import Annotated
 
 import typer
 
-from digitpad.cli import datasets, listing, reading, training
+from digitpad.cli import comparing, datasets, listing, reading, training
 from digitpad.core.errors import DigitpadError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(reading.read)
 app.command()(training.train)
 app.command()(training.evaluate)
+app.command()(comparing.compare)
 app.command("list")(listing.list_everything)
 app.command()(datasets.download)
 
