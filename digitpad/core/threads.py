@@ -1,0 +1,90 @@
+"""Sharing a pass over the samples between cores, with the same result on any number of them.
+
+Whole blocks go to threads, each with a single-threaded BLAS. That suits thin matrices better than
+BLAS's own threads, and the numpy work between the products is shared as well. As many threads are
+used as BLAS would have used, so whatever limits BLAS limits this too.
+"""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+import threadpoolctl
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+Tick = Callable[[], None]
+"""Called between pieces of work. It raises on cancel and blocks while paused."""
+
+_lock = threading.Lock()
+_holders = 0
+_usual: list[int] = []  # each BLAS's own number of threads, while it is held to one
+_helpers = ThreadPoolExecutor(thread_name_prefix="digitpad")
+
+
+def no_tick() -> None:
+    """The tick that nobody listens to."""
+
+
+@cache
+def _blas_libraries() -> list[Any]:
+    import scipy.linalg  # noqa: F401  # it brings a BLAS of its own
+
+    return threadpoolctl.ThreadpoolController().select(user_api="blas").lib_controllers
+
+
+@contextmanager
+def single_threaded_blas() -> Iterator[int]:
+    """Hold BLAS to one thread, and give the number that it had. Holders may overlap."""
+    global _holders
+    with _lock:
+        if not _holders:
+            _usual[:] = [library.get_num_threads() for library in _blas_libraries()]
+            for library in _blas_libraries():
+                library.set_num_threads(1)
+        _holders += 1
+    try:
+        yield max(_usual, default=1)
+    finally:
+        with _lock:
+            _holders -= 1
+            if not _holders:
+                for library, threads in zip(_blas_libraries(), _usual, strict=True):
+                    library.set_num_threads(threads)
+
+
+def blocks(count: int, size: int) -> list[slice]:
+    """Stretches of nearly equal length, at most `size`, that cover `count` items."""
+    parts = max(1, -(-count // max(1, size)))
+    return [slice(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
+
+
+def share_out(
+    work: Callable[[Task], Result], tasks: Sequence[Task], tick: Tick = no_tick
+) -> list[Result]:
+    """`work` of each task, in order. The caller works too, and ticks before each task it takes."""
+    if len(tasks) < 2:
+        tick()
+        return [work(task) for task in tasks]
+    results: dict[int, Result] = {}
+    waiting = enumerate(tasks)
+
+    def take_tasks(tick: Tick) -> None:
+        for index, task in waiting:
+            tick()
+            results[index] = work(task)
+
+    with single_threaded_blas() as threads:
+        helping = [_helpers.submit(take_tasks, no_tick) for _ in tasks[1:threads]]
+        try:
+            take_tasks(tick)
+        finally:
+            list(waiting)  # after a cancel, nothing is left for the other threads
+            started = [future for future in helping if not future.cancel()]
+            wait(started)
+    for future in started:
+        future.result()
+    return [results[index] for index in range(len(tasks))]
