@@ -4,7 +4,7 @@ import numpy as np
 
 # Standard deviations at strength 1, with the image running from -1 to 1.
 _TURN, _SLANT, _STRETCH, _MOVE, _BEND = 0.10, 0.10, 0.06, 0.05, 0.05
-_THICKEN = 0.12  # how far the level between ink and paper moves, in a binary image
+_LEVELS = 0.36, 0.53  # between ink and paper in a binary image; any higher breaks thin lines
 
 
 def distorted(
@@ -24,8 +24,7 @@ def distorted(
     moves = (strength * weights).astype(np.float32) @ terms
     warped = _sampled(images, down + moves[0] * (rows / 2), across + moves[1] * (columns / 2))
     if binary:
-        levels = 0.5 + rng.uniform(-_THICKEN, _THICKEN, (n, 1))
-        warped = (warped > levels).astype(np.float32)
+        warped = (warped > rng.uniform(*_LEVELS, (n, 1))).astype(np.float32)
     return warped.reshape(images.shape)
 
 

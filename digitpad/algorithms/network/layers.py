@@ -1,6 +1,7 @@
 """Layers and their gradients, on arrays of shape (n, rows, columns, channels)."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 import scipy
@@ -53,25 +54,14 @@ def relu(x: np.ndarray) -> np.ndarray:
 
 def max_pool(x: np.ndarray, pool: Pool) -> np.ndarray:
     """The largest value in each (height, width) tile. Rows and columns left over are dropped."""
-    if pool == (1, 1):
-        return x
-    first, second, *others = _tile_places(x, pool)
-    out = np.maximum(first, second)
-    for place in others:
-        np.maximum(out, place, out=out)
-    return out
+    return _largest(_largest(x, 1, pool[0]), 2, pool[1])
 
 
 def max_pool_gradient(x: np.ndarray, pool: Pool, out: np.ndarray, d_out: np.ndarray) -> np.ndarray:
-    """Each tile's gradient goes to its first largest value; on blank paper, all of them tie."""
-    if pool == (1, 1):
-        return d_out
-    d_x, unclaimed = np.zeros_like(x), np.ones(out.shape, dtype=bool)
-    for place, d_place in zip(_tile_places(x, pool), _tile_places(d_x, pool), strict=True):
-        wins = (place == out) & unclaimed
-        unclaimed ^= wins
-        np.multiply(d_out, wins, out=d_place)
-    return d_x
+    """Each tile's gradient goes to one largest value only; on blank paper, all of them tie."""
+    halfway = _largest(x, 1, pool[0])
+    d_halfway = _largest_gradient(halfway, 2, pool[1], out, d_out)
+    return _largest_gradient(x, 1, pool[0], halfway, d_halfway)
 
 
 def standardise(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -108,11 +98,28 @@ def _channel_means_of_product(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return channel_sums(a * b) / (a.size // a.shape[-1])
 
 
-def _tile_places(x: np.ndarray, pool: Pool) -> list[np.ndarray]:
-    """For each place in a tile, a view of that place in every tile."""
-    height, width = pool
-    whole = x[:, : x.shape[1] // height * height, : x.shape[2] // width * width]
-    return [whole[:, row::height, column::width] for row, column in np.ndindex(pool)]
+def _largest(x: np.ndarray, axis: int, run: int) -> np.ndarray:
+    return reduce(np.maximum, _places(x, axis, run))
+
+
+def _largest_gradient(
+    x: np.ndarray, axis: int, run: int, out: np.ndarray, d_out: np.ndarray
+) -> np.ndarray:
+    if run == 1:
+        return d_out
+    d_x = np.zeros_like(x) if x.shape[axis] % run else np.empty_like(x)
+    *d_places, d_last = _places(d_x, axis, run)
+    for place, d_place in zip(_places(x, axis, run), d_places, strict=False):
+        d_place[:] = claimed = d_out * (place == out)
+        d_out = d_out - claimed
+    d_last[:] = d_out
+    return d_x
+
+
+def _places(x: np.ndarray, axis: int, run: int) -> list[np.ndarray]:
+    """For each place in a run of pixels along an axis, a view of that place in every run."""
+    before, end = (slice(None),) * axis, x.shape[axis] // run * run
+    return [x[(*before, slice(place, end, run))] for place in range(run)]
 
 
 def _patches(x: np.ndarray, height: int, width: int) -> Iterator[tuple[slice, np.ndarray]]:
