@@ -1,36 +1,64 @@
 """`read`."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from digitpad.cli.options import AsJson
-from digitpad.cli.printing import print_json, print_note
-from digitpad.core.errors import DigitpadError
+from digitpad.cli.printing import print_json, print_note, progress_bar
+
+if TYPE_CHECKING:
+    from digitpad.reading.batch import FileReading
 
 
 def read(
-    files: Annotated[list[Path], Argument(metavar="FILE...")],
-    model: Annotated[str | None, Option(metavar="M", help="A model's file or name.")] = None,
+    paths: Annotated[list[Path], Argument(metavar="FILE_OR_FOLDER...")],
+    model: Annotated[
+        str | None, Option(metavar="M", help="Let this model name the digits that are found.")
+    ] = None,
     as_json: AsJson = False,
+    csv: Annotated[Path | None, Option(metavar="OUT", help="Also save the results.")] = None,
 ) -> None:
-    """Read the digit in each picture."""
+    """Read the handwritten numbers in pictures."""
     from digitpad.lab.store import load_model
-    from digitpad.reading.read import read as read_picture
+    from digitpad.reading.batch import export_csv, list_pictures, read_files
 
     loaded = load_model(model) if model else None
-    results: list[dict[str, Any]] = []
-    for file in files:
-        try:
-            reading = read_picture(file, loaded)
-        except DigitpadError as error:
-            results.append({"file": str(file), "error": str(error)})
-            print_note(str(error))
-            continue
-        results.append({"file": str(file), **vars(reading)})
-        if not as_json:
-            print(f"{file}: {reading.text}{'' if reading.sure else ' (unsure)'}")
+    with progress_bar() as watch:
+        results = read_files(list_pictures(paths), loaded, watch)
+    for result in results:
+        if result.reading is None:
+            print_note(str(result.error))
+        elif not as_json:
+            text, sure = result.reading.text.replace("\n", " | "), result.reading.sure
+            shown = f"{text}{'' if sure else ' (unsure)'}" if text else "no digits"
+            print(f"{result.file}: {shown}")
     if as_json:
-        print_json(results)
-    raise Exit(int(any("error" in result for result in results)))
+        print_json([_described(result) for result in results])
+    if csv:
+        export_csv(csv, results)
+    raise Exit(int(any(result.error for result in results)))
+
+
+def _described(result: FileReading) -> dict[str, Any]:
+    reading = result.reading
+    if reading is None:
+        return {"file": result.file, "error": result.error}
+    return {
+        "file": result.file,
+        "text": reading.text,
+        "confidence": reading.confidence,
+        "sure": reading.sure,
+        "characters": [
+            {
+                "text": character.text,
+                "box": [round(edge) for edge in character.box],
+                "confidence": character.confidence,
+                "sure": character.sure,
+            }
+            for character in reading.characters
+        ],
+    }

@@ -1,0 +1,46 @@
+"""What was read, and where."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from digitpad.ink.strokes import Strokes
+from digitpad.lab.model import Model
+from digitpad.reading.digit import Guess, recognise_all, recognise_picture
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom: in the upright picture's pixels, or in the strokes' own units."""
+
+
+@dataclass(frozen=True)
+class Character:
+    """A digit, or a mark that is part of a number."""
+
+    text: str
+    box: Box
+    confidence: float
+    sure: bool
+    strokes: Strokes | None = field(default=None, repr=False, compare=False)  # of a drawn digit
+    ink: np.ndarray | None = field(default=None, repr=False, compare=False)  # of a pictured one
+
+    def guesses(self, models: Sequence[Model]) -> list[Guess]:
+        """Each model's answer to this digit alone, with its stages."""
+        if self.ink is not None:
+            return [recognise_picture(self.ink, model) for model in models]
+        return recognise_all(self.strokes or [], models)
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str  # lines joined by "\n" and numbers by " "; empty where there are none
+    confidence: float  # the probability that all of `text` is right
+    sure: bool  # whether `text` can be acted on; never so where it is empty
+    characters: tuple[Character, ...] = field(default=(), repr=False)  # `text`, less white space
+    guess: Guess | None = field(default=None, repr=False, compare=False)
+    """`recognise`'s own answer, where strokes hold no more than one digit."""
+
+    def without_ink(self) -> Self:
+        """A copy that is small enough to keep by the thousand."""
+        return replace(self, characters=tuple(replace(each, ink=None) for each in self.characters))
