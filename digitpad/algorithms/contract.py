@@ -1,7 +1,8 @@
 """What an algorithm is. A new algorithm is one new file in this package."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from digitpad.core.progress import Report
 from digitpad.core.settings import Configurable, setting
 from digitpad.features.contract import Layout, Learnt
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 
 @dataclass(frozen=True, eq=False)
 class Samples:
@@ -17,6 +21,8 @@ class Samples:
 
     x: np.ndarray  # (n, layout.width) float32
     layout: Layout
+    # Idealised digits, prepared as `x` was: the mean of each digit, 0 to 9, then single forms.
+    prototypes: Callable[[], np.ndarray] | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +42,18 @@ class Clustering:
     assignment: np.ndarray  # (n,) each training sample's cluster
     memberships: np.ndarray | None = None  # (n, clusters) with rows that sum to 1, if soft
     notes: tuple[str, ...] = ()  # sentences for the user, such as that the run collapsed
+    # (n, clusters), where a sample excites several clusters: each is named for the digit that
+    # excites it most on average, not for the commonest among its own samples.
+    responses: "csr_array | None" = None
+
+    def take(self, chosen: np.ndarray) -> Self:
+        """The same clusters, with only some of the samples."""
+        return replace(
+            self,
+            assignment=self.assignment[chosen],
+            memberships=None if self.memberships is None else self.memberships[chosen],
+            responses=None if self.responses is None else self.responses[chosen],
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,11 +100,19 @@ class Clusterer(Algorithm):
 
     soft: ClassVar[bool] = False  # whether the softmax of its scores is a real membership
 
-    naming: str = setting("majority", "How clusters get their digits.", choices=("majority",))
+    naming: str = setting(
+        "majority",
+        "How clusters get their digits: from the labels, or from idealised shapes with no labels.",
+        choices=("majority", "prototypes"),
+    )
 
     @property
     def cluster_count(self) -> int:
         raise NotImplementedError
+
+    @property
+    def fewest_samples(self) -> int:
+        return self.cluster_count
 
     def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
         raise NotImplementedError

@@ -15,7 +15,7 @@ from digitpad.core.progress import Report, Watch, silent
 from digitpad.data.dataset import Dataset
 from digitpad.lab.calibration import Acceptance, Calibration
 from digitpad.lab.model import Model
-from digitpad.lab.naming import name_clusters
+from digitpad.lab.naming import name_by_labels
 
 _FEWEST, _MOST = 300, 2000  # answers to calibrate on
 _LARGE = 8000  # samples, from which a twin is slow and a twentieth is not missed
@@ -100,9 +100,8 @@ def renamed_trials(
     for unseen in _folds(data, model.origin.seed, _MOST):
         renamed, rest = model, np.delete(np.arange(len(data)), unseen)
         if model.algorithm.naming == "majority":
-            soft = None if clustering.memberships is None else clustering.memberships[rest]
-            part = replace(clustering, assignment=clustering.assignment[rest], memberships=soft)
-            classes, names = name_clusters(model.algorithm, part, data.labels[rest])
+            count = model.algorithm.cluster_count
+            classes, names = name_by_labels(clustering.take(rest), count, data.labels[rest])
             renamed = replace(model, classes=classes, cluster_names=names)
         with suppress(DigitpadError):  # no cluster has a name
             trials.append(trial(renamed, data.take(unseen), report))

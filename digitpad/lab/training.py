@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -25,7 +26,7 @@ from digitpad.features.contract import Step
 from digitpad.lab import holding_out
 from digitpad.lab.metrics import agreement, count_table, sse
 from digitpad.lab.model import Model, Origin, Results
-from digitpad.lab.naming import name_clusters
+from digitpad.lab.naming import name_clusters, prepared_prototypes
 from digitpad.lab.recording import ClusterFilm, Recorder, Stopwatch
 
 SEED = Setting("seed", 0, "The same seed gives the same result.", 0, 2**32 - 1)
@@ -83,7 +84,7 @@ def planned_steps(algorithm: Algorithm, prep: str | None, data: Dataset) -> tupl
     steps = parse_steps(algorithm.default_prep if prep is None else prep)
     algorithm.check(layouts(steps, data.framing.shape)[-1])
     if isinstance(algorithm, Clusterer):
-        if len(data) < algorithm.cluster_count:
+        if len(data) < algorithm.fewest_samples:
             raise BadData(
                 f"There are too few samples ({len(data)}) for {algorithm.cluster_count} clusters."
             )
@@ -112,10 +113,12 @@ def fit(
         if replay:
             film = ClusterFilm(data.images, data.labels, algorithm.cluster_count, preparation)
         recorder = Recorder(watch, film)
-        clustering = algorithm.fit(Samples(x, preparation.layout), rng, clock.excluding(recorder))
+        prototypes = partial(prepared_prototypes, data.framing, preparation)
+        samples = Samples(x, preparation.layout, prototypes=prototypes)
+        clustering = algorithm.fit(samples, rng, clock.excluding(recorder))
         learned, seconds = clustering.learned, clock.seconds()
         recorder(1.0, snapshot=lambda: Snapshot(clustering.assignment))
-        classes, names = name_clusters(algorithm, clustering, data.labels)
+        classes, names = name_clusters(algorithm, clustering, data, stage_report(watch, "Naming"))
     else:
         assert isinstance(algorithm, Classifier) and data.labels is not None
         classes, y = np.unique(data.labels, return_inverse=True)
