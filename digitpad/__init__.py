@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from digitpad.reading.digit import recognize as recognize
     from digitpad.reading.read import read as read
 
+__version__ = "0.1.0"
+
 _MODULES = {
     "DigitpadError": "core.errors",
     "load_dataset": "data.catalogue",

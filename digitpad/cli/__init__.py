@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from digitpad import __version__
 from digitpad.cli import comparing, datasets, listing, reading, training
 from digitpad.core.errors import DigitpadError
 
@@ -16,6 +17,7 @@ app.command()(reading.read)
 app.command()(training.train)
 app.command()(training.evaluate)
 app.command()(comparing.compare)
+app.command()(comparing.study)
 app.command("list")(listing.list_everything)
 app.command()(datasets.download)
 
@@ -27,9 +29,7 @@ def start(
 ) -> None:
     """Read handwritten digits, and watch a machine learn to. With no command, opens the window."""
     if version:
-        from importlib.metadata import version as installed
-
-        print(f"digitpad {installed('digitpad')}")
+        print(f"digitpad {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
         from digitpad.gui.app import main as open_window

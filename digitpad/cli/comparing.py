@@ -1,5 +1,6 @@
 """`compare` and `study`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -48,3 +49,32 @@ def compare(
         print(views.verdict(views.by_name(standings.classifiers), folds))
     if standings.clusterers:
         print_table(views.clusterer_table(standings))
+
+
+def study(
+    name: Annotated[str, Argument(help="roeger-frezza, jiang-pham-xu or beyond.")],
+    out: Annotated[
+        Path, Option(metavar="FOLDER", file_okay=False, help="Give it again to resume a study.")
+    ],
+    data: Annotated[
+        str | None, Option(metavar="D", help="A name or a path; by default the paper's own.")
+    ] = None,
+    quick: Annotated[bool, Option("--quick", help="Run a smaller version.")] = False,
+    jobs: Annotated[
+        int | None, Option(metavar="N", help="Local processes; by default one for each core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster instead.")
+    ] = None,
+    seed: Seed = 0,
+) -> None:
+    """Reproduce a paper, and write report.html and results.json."""
+    from digitpad.lab.figures import Table
+    from digitpad.lab.studies.running import Request, run_study
+
+    with progress_bar() as watch:
+        findings = run_study(Request(name, out, data, quick, seed), watch, jobs, scheduler)
+    claims = [claim for section in findings.sections for claim in section.claims]
+    rows = [(claim.stated, claim.found, claim.verdict) for claim in claims]
+    print_table(Table(findings.title, ["The claim", "What we measured", "Verdict"], rows))
+    print(f"{findings.subtitle}\nThe report is {findings.report}")

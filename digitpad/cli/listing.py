@@ -31,6 +31,7 @@ def _everything() -> dict[str, list[dict[str, Any]]]:
     from digitpad.data.catalogue import listings
     from digitpad.features.chain import step_types
     from digitpad.lab.store import BUILT_IN, stored_models
+    from digitpad.lab.studies.catalogue import STUDIES
 
     def configurable(kind: Any) -> dict[str, Any]:
         settings = [{**vars(each), "allowed": each.allowed} for each in kind.settings()]
@@ -59,4 +60,5 @@ def _everything() -> dict[str, list[dict[str, Any]]]:
             {**vars(entry), "path": str(entry.path), "description": str(entry.path)}
             for entry in models
         ],
+        "studies": [{"name": name, "description": STUDIES[name].description} for name in STUDIES],
     }

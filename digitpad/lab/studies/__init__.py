@@ -1,0 +1,1 @@
+"""Named experiments that reproduce the papers, and the reports that they write."""

@@ -1,0 +1,64 @@
+"""What a study finds, as plain data, and the tests that its verdicts rest on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from digitpad.lab.comparison_views import p_text
+from digitpad.lab.figures import Figure
+from digitpad.lab.measuring import SIGNIFICANT, Outcomes, paired_p_value
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Something that a paper says, beside what was measured."""
+
+    stated: str
+    found: str
+    holds: bool | None  # None: the runs cannot tell
+
+    @property
+    def verdict(self) -> str:
+        return {True: "Holds", False: "Does not hold", None: "Unclear"}[self.holds]
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    title: str
+    text: str
+    figures: Sequence[Figure]
+    claims: Sequence[Claim] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    title: str
+    subtitle: str
+    sections: Sequence[Section]
+    report: Path
+
+
+def mean_and_sd(outcomes: Outcomes, metric: str) -> str:
+    return f"{outcomes.mean(metric):.1%} ± {100 * outcomes.sd(metric):.1f}"
+
+
+def claim_near(stated: str, figure: float, ours: Outcomes, metric: str, within: float) -> Claim:
+    """That a metric is about `figure`."""
+    gap = ours.mean(metric) - figure
+    found = (
+        f"{mean_and_sd(ours, metric)}, which is {100 * abs(gap):.1f} points "
+        f"{'above' if gap > 0 else 'below'} it; {100 * within:g} would count as near."
+    )
+    return Claim(stated, found, abs(gap) <= within)
+
+
+def claim_higher(
+    stated: str, first: Outcomes, second: Outcomes, metric: str, overlap: float = 0.0
+) -> Claim:
+    """That a metric is higher in the first than in the second, run by run on the same samples."""
+    runs = min(len(first.each), len(second.each))
+    first, second = Outcomes(first.each[:runs]), Outcomes(second.each[:runs])
+    differences = first.values(metric) - second.values(metric)
+    p = paired_p_value(differences, overlap)
+    found = f"{mean_and_sd(first, metric)} against {mean_and_sd(second, metric)} ({p_text(p)})."
+    return Claim(stated, found, bool(differences.mean() > 0) if p < SIGNIFICANT else None)
