@@ -1,0 +1,23 @@
+"""A classifier whose score for a class is a weighted sum of the features, plus a bias."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from digitpad.algorithms.contract import Classifier
+from digitpad.core.archive import Arrays
+from digitpad.features.contract import Layout, Learnt
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinearClassifier(Classifier):
+    """It learns "weights" (classes, features) and "bias" (classes,)."""
+
+    def working_memory(self, samples: int, layout: Layout) -> int:
+        return 32 * samples + 8 * min(samples, 8192) * layout.width + 40 * layout.width**2
+
+    def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
+        return x @ learned["weights"].T + learned["bias"]
+
+    def pictures(self, learned: Arrays) -> list[Learnt]:
+        return [Learnt("Weight maps", learned["weights"], signed=True)]

@@ -1,0 +1,66 @@
+"""Minimising mean_i loss(W x_i + b, y_i) + penalty |W|^2 / 2n for all classes at once."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from digitpad.algorithms.contract import Labelled
+from digitpad.algorithms.moments import second_moments, total_variance, typical
+from digitpad.core.archive import Arrays
+from digitpad.core.lbfgs import Precondition, minimise
+from digitpad.core.progress import Report
+from digitpad.core.threads import blocks
+
+Loss = Callable[[np.ndarray, np.ndarray], tuple[float, np.ndarray]]
+"""From (n, classes) scores and the labels, to the mean loss and its gradient for the scores."""
+
+_CACHED_FLOATS = 1 << 20  # a block of samples is still in the cache for the backward pass
+_ITERATIONS = 500
+
+
+def descend(
+    data: Labelled, loss: Loss, curvature: float, penalty: float, tolerance: float, report: Report
+) -> Arrays:
+    """`curvature` is a typical second derivative of the loss near the optimum."""
+    (n, width), done = data.x.shape, 0.0
+    decay = penalty / n
+
+    def reporting(share: float, objective: float | None = None, snapshot: object = None) -> None:
+        nonlocal done
+        done = share
+        report(done, objective)
+
+    def evaluate(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+        weights, bias = parameters[:, :-1], parameters[:, -1:]
+        gradient = decay * parameters
+        gradient[:, -1] = 0
+        total = float(np.vdot(gradient, parameters)) / 2
+        for block in blocks(n, _CACHED_FLOATS // width):
+            report(done)
+            x = data.x[block]
+            # With each class's scores side by side, sums over the classes are quick.
+            mean, d_scores = loss((weights @ x.T + bias).T, data.y[block])
+            share = len(x) / n
+            total += share * mean
+            gradient[:, :-1] += share * (d_scores.T @ x)
+            gradient[:, -1] += share * d_scores.sum(axis=0)
+        return total, gradient
+
+    start = np.zeros((data.classes, width + 1), np.float32)
+    precondition = _whitening(typical(data.x), decay / curvature, lambda *_, **__: report(0))
+    parameters = minimise(evaluate, start, reporting, _ITERATIONS, tolerance, precondition)
+    return {"weights": parameters[:, :-1].copy(), "bias": parameters[:, -1].copy()}
+
+
+def _whitening(x: np.ndarray, ridge: float, report: Report) -> Precondition:
+    """Division by the features' second moments, which is the Hessian if the loss is a square.
+
+    Neighbouring pixels are so alike that plain descent takes several times the steps.
+    """
+    width = x.shape[1]
+    moments = np.ones((width + 1, width + 1))
+    moments[:-1, :-1] = second_moments(x, report)
+    moments[-1, :-1] = moments[:-1, -1] = x.mean(axis=0)
+    moments[np.diag_indices(width)] += max(ridge, 0.01 * total_variance(x) / width)
+    inverse = np.linalg.inv(moments).astype(np.float32)
+    return lambda gradient: gradient @ inverse

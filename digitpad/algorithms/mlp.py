@@ -1,0 +1,161 @@
+"""A multilayer perceptron, trained on cross-entropy by back-propagation.
+
+The first layer's weights are kept within the leading principal components of the features, so
+training works on a few dozen numbers for each sample rather than on every pixel.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from digitpad.algorithms.contract import Classifier, Labelled
+from digitpad.algorithms.moments import typical
+from digitpad.algorithms.network.layers import channel_sums, cross_entropy
+from digitpad.algorithms.network.optimisers import Adam, rate_share
+from digitpad.core.archive import Arrays
+from digitpad.core.progress import Report
+from digitpad.core.settings import setting
+from digitpad.core.threads import blocks
+from digitpad.features.contract import Layout, Learnt
+from digitpad.features.pca import principal_components
+
+_CURVE_POINTS = 200
+_NOISE_ROWS = 4096
+_SHOWN_FILTERS = 100
+WHITEN = 0.25
+DECAY = 0.0
+
+Layer = tuple[np.ndarray, np.ndarray]  # (inputs, units) weights, and (units,) biases
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mlp(Classifier):
+    """A layer of hidden units, each of which looks for one pattern in the whole image, and a last
+    layer that weighs what they found.
+
+    Back-propagation tells every weight which way to move. With too high a rate it never settles.
+    """
+
+    name = "mlp"
+    title = "Neural network"
+    objective = "Cross-entropy"
+
+    hidden: int = setting(256, "Units in each hidden layer.", 1, 2048)
+    layers: int = setting(1, "Hidden layers.", 1, 4)
+    activation: str = setting(
+        "relu", "What a unit does with its sum.", choices=("relu", "sigmoid", "tanh")
+    )
+    epochs: int | str = setting(
+        "auto", "Passes over the data; auto makes more for less data.", 1, 1000, ("auto",)
+    )
+    rate: float = setting(0.02, "The size of the largest steps downhill.", 1e-5, 100.0)
+    batch: int = setting(256, "Digits looked at for each step.", 1, 1024)
+    noise: float = setting(0.3, "Random change to each training digit; 0 is none.", 0.0, 3.0)
+    components: int = setting(
+        48, "How many principal components the first layer may draw on.", 1, 4096
+    )
+
+    def working_memory(self, samples: int, layout: Layout) -> int:
+        inputs = min(self.components, layout.width)
+        weights = self.hidden * (inputs + (self.layers - 1) * self.hidden)
+        return samples * (4 * inputs + 16) + 24 * (weights + layout.width**2)
+
+    def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
+        projection, offset = self._projection(data.x, report)
+        n, inputs = len(data.y), projection.shape[1]
+        x = np.empty((n, inputs), np.float32)
+        for block in blocks(n, 4096):
+            report(0)
+            x[block] = data.x[block] @ projection + offset
+        layers = [
+            (rng.standard_normal((ins, outs), np.float32) / ins**0.5, np.zeros(outs, np.float32))
+            for ins, outs in pairwise([inputs, *[self.hidden] * self.layers, data.classes])
+        ]
+        adam = Adam([array for layer in layers for array in layer], DECAY)
+        # Drawing fresh noise for every batch would take as long as the rest of the step.
+        noise = self.noise * rng.standard_normal(
+            (min(n, _NOISE_ROWS) + self.batch, inputs), np.float32
+        )
+        batches = -(-n // self.batch)
+        epochs = self._epochs(batches)
+        steps, losses = epochs * batches, []
+        order = (
+            rows for _ in range(epochs) for rows in np.array_split(rng.permutation(n), batches)
+        )
+        for step, rows in enumerate(order):
+            report(step / steps)
+            start = rng.integers(len(noise) - len(rows) + 1)
+            noisy = x[rows] + noise[start : start + len(rows)]
+            loss, gradients = self.backpropagate(layers, noisy, data.y[rows])
+            adam.step(gradients, self.rate * rate_share(step / steps))
+            losses.append(loss)
+            if len(losses) >= steps / _CURVE_POINTS or step == steps - 1:
+                report((step + 1) / steps, sum(losses) / len(losses))
+                losses = []
+        learned = {"projection": projection, "offset": offset}
+        for index, layer in enumerate(layers):
+            learned[f"weights{index}"], learned[f"bias{index}"] = layer
+        return learned
+
+    def forward(self, layers: Sequence[Layer], x: np.ndarray) -> list[np.ndarray]:
+        """The input, each hidden layer's output, and the scores."""
+        outputs = [x]
+        for index, (weights, bias) in enumerate(layers):
+            sums = outputs[-1] @ weights
+            sums += bias
+            outputs.append(self._activated(sums) if index < self.layers else sums)
+        return outputs
+
+    def backpropagate(
+        self, layers: Sequence[Layer], x: np.ndarray, y: np.ndarray
+    ) -> tuple[float, list[np.ndarray]]:
+        """The mean loss, and its gradient for each layer's weights and biases in turn."""
+        *inputs, scores = self.forward(layers, x)
+        loss, d_sums = cross_entropy(np.asfortranarray(scores), y)
+        gradients: list[np.ndarray] = []
+        for index in reversed(range(len(layers))):
+            gradients[:0] = inputs[index].T @ d_sums, channel_sums(d_sums)
+            if index:
+                d_sums = d_sums @ layers[index][0].T
+                d_sums *= self._slope(inputs[index])
+        return loss, gradients
+
+    def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
+        layers = [(learned[f"weights{i}"], learned[f"bias{i}"]) for i in range(self.layers + 1)]
+        return self.forward(layers, x @ learned["projection"] + learned["offset"])[-1]
+
+    def pictures(self, learned: Arrays) -> list[Learnt]:
+        first, second = learned["weights0"], learned["weights1"]
+        sway = np.linalg.norm(first, axis=0) * np.linalg.norm(second, axis=1)
+        filters = learned["projection"] @ first[:, np.argsort(-sway)[:_SHOWN_FILTERS]]
+        return [Learnt("First-layer filters, strongest first", filters.T, (), signed=True)]
+
+    def _projection(self, x: np.ndarray, report: Report) -> Layer:
+        """To the leading components, centred, with their variances evened out to about 1."""
+        mean, components, variances = principal_components(
+            typical(x), min(self.components, x.shape[1]), report
+        )
+        scales = (variances + 0.01 * variances.mean() + 1e-8) ** -WHITEN
+        scales /= np.sqrt(np.mean(variances * scales**2)) + 1e-3
+        projection = np.ascontiguousarray(components.T * scales, np.float32)
+        return projection, -mean @ projection
+
+    def _activated(self, sums: np.ndarray) -> np.ndarray:
+        if self.activation == "relu":
+            return np.maximum(sums, np.zeros(sums.shape[1], sums.dtype), out=sums)
+        if self.activation == "tanh":
+            return np.tanh(sums, out=sums)
+        return (1 + np.tanh(sums / 2)) / 2  # the sigmoid, in a form that cannot overflow
+
+    def _slope(self, outputs: np.ndarray) -> np.ndarray:
+        """The activation's derivative, from its value."""
+        if self.activation == "relu":
+            return outputs > 0
+        return 1 - outputs * outputs if self.activation == "tanh" else outputs * (1 - outputs)
+
+    def _epochs(self, batches: int) -> int:
+        if isinstance(self.epochs, int):
+            return self.epochs
+        return int(np.clip(round(35 / batches**0.2), 1, 100))
