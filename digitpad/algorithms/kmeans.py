@@ -4,16 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from digitpad.algorithms.contract import Clustering, FixedClusterer, Samples
+from digitpad.algorithms.centres.alternation import AlternatingClusterer
+from digitpad.algorithms.centres.partition import Partition
+from digitpad.algorithms.centres.points import squared_distances
 from digitpad.core.archive import Arrays
-from digitpad.core.progress import Report, Snapshot
-from digitpad.core.settings import setting
-
-TOLERANCE = 1e-2
 
 
 @dataclass(frozen=True, kw_only=True)
-class KMeans(FixedClusterer):
+class KMeans(AlternatingClusterer):
     """Gives each digit to the nearest centre, moves each centre to the mean of its digits, and
     repeats until nothing moves. It never sees a label."""
 
@@ -21,47 +19,11 @@ class KMeans(FixedClusterer):
     title = "k-means"
     objective = "Squared distance to the centres"
 
-    init: str = setting(
-        "kmeans++", "How the first centres are chosen.", choices=("kmeans++", "random", "first")
-    )
-    iterations: int = setting(300, "The most steps that one run may take.", 1, 100_000)
-
-    def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
-        x = data.x
-        norms = np.einsum("ij,ij->i", x, x)
-        centres, previous = self._first_centres(x, norms, rng), np.inf
-        for step in range(self.iterations):
-            distances = squared_distances(x, norms, centres)
-            assignment, nearest = distances.argmin(axis=1), distances.min(axis=1)
-            cost = nearest.sum(dtype=np.float64)
-            report(step / (step + 20), cost, lambda: Snapshot(assignment))  # noqa: B023
-            if previous - cost < TOLERANCE or step == self.iterations - 1:
-                break
-            members = np.eye(self.clusters, dtype=np.float32)[assignment]
-            sizes = members.sum(axis=0)
-            centres, previous = members.T @ x / np.maximum(sizes, 1)[:, None], cost
-            if (empty := np.flatnonzero(sizes == 0)).size:
-                centres[empty] = x[np.argsort(nearest)[-len(empty) :]]
-        spread = np.array(max(cost / len(x), 1e-6))
-        return Clustering({"centres": centres, "spread": spread}, assignment)
+    def recentre(self, partition: Partition) -> tuple[np.ndarray, float]:
+        # About the means, the cost is sum_i |x_i|^2 - sum_j n_j |c_j|^2.
+        means = partition.means()
+        cost = partition.points.sum_of_squares - partition.sizes @ np.vecdot(means, means)
+        return means.astype(np.float32), max(float(cost), 0)
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
-        distances = squared_distances(x, np.einsum("ij,ij->i", x, x), learned["centres"])
-        return -10 * distances / learned["spread"]
-
-    def _first_centres(
-        self, x: np.ndarray, norms: np.ndarray, rng: np.random.Generator
-    ) -> np.ndarray:
-        if self.init == "first":
-            return x[: self.clusters]
-        if self.init == "random":
-            return x[rng.choice(len(x), self.clusters, replace=False)]
-        chosen, nearest = [int(rng.integers(len(x)))], np.full(len(x), np.inf)
-        while len(chosen) < self.clusters:
-            nearest = np.minimum(nearest, squared_distances(x, norms, x[chosen[-1:]])[:, 0] + 1e-12)
-            chosen.append(rng.choice(len(x), p=nearest / nearest.sum()))
-        return x[chosen]
-
-
-def squared_distances(x: np.ndarray, norms: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    return np.maximum(norms[:, None] - 2 * (x @ centres.T) + (centres**2).sum(axis=1), 0)
+        return squared_distances(x, learned["centres"]).T / -learned["unit"]

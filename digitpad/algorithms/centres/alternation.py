@@ -1,0 +1,66 @@
+"""Assign, move the centres, repeat; and restart as Jiang, Pham and Xu do (section 3.2)."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from digitpad.algorithms.centres.partition import Partition
+from digitpad.algorithms.centres.points import Points
+from digitpad.algorithms.centres.starts import CentreClusterer
+from digitpad.algorithms.contract import Clustering, Samples
+from digitpad.core.progress import Report, Snapshot
+from digitpad.core.settings import setting
+
+TOLERANCE = 1e-2
+_SHARPNESS = 10  # scores fall by this much over a typical sample's cost
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlternatingClusterer(CentreClusterer):
+    """A hard clusterer. A subclass says only where a cluster's centre belongs."""
+
+    manhattan: ClassVar[bool] = False  # whether distances are L1, rather than Euclidean
+
+    restarts: int = setting(
+        3,
+        "Start again from a random member of each cluster, until so many tries in a row have "
+        "failed or so many have lowered the cost. 0 runs once.",
+        0,
+        100,
+    )
+
+    def recentre(self, partition: Partition) -> tuple[np.ndarray, float]:
+        """The best centres for these clusters, none of them empty, and the cost with them."""
+        raise NotImplementedError
+
+    def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
+        points = Points(data.x, report)
+        best, cost = self.converge(points, self.first_centres(data, points, rng))
+        failures = improvements = 0
+        while max(failures, improvements) < self.restarts:
+            drawn = [rng.choice(rows if len(rows) else points.rows) for rows in best.members()]
+            trial, trial_cost = self.converge(points, points.x[drawn], cost)
+            if trial_cost < cost - TOLERANCE:
+                best, cost, failures, improvements = trial, trial_cost, 0, improvements + 1
+            else:
+                failures += 1
+        unit = np.float32(max(cost / len(points), 1e-6) / _SHARPNESS)
+        return Clustering({"centres": best.centres, "unit": np.array(unit)}, best.labels)
+
+    def converge(
+        self, points: Points, centres: np.ndarray, to_beat: float = np.inf
+    ) -> tuple[Partition, float]:
+        """One run. It is shown, on the curve and in snapshots, only once it is in the lead."""
+        partition, cost = Partition(points, centres, self.manhattan), np.inf
+        for _ in range(self.iterations):
+            partition.fill_empty_clusters()
+            previous, (centres, cost) = cost, self.recentre(partition)
+            if cost < to_beat - TOLERANCE:
+                points.step(cost, lambda: Snapshot(partition.labels))
+            else:
+                points.step()
+            partition.assign(centres)
+            if previous - cost < TOLERANCE:
+                break
+        return partition, cost
