@@ -108,7 +108,7 @@ def test_bad_settings_are_refused_by_name(name):
     with pytest.raises(BadSetting, match="no setting called 'colour'"):
         fitted(name, colour=1)
     for setting in algorithm_types()[name].settings():
-        bad = ["nonsense", float("nan"), None]
+        bad = ["nonsense", float("nan"), [1]]
         if setting.low is not None:
             bad += [setting.low - 1, setting.high * 2 + 1]
         for value in bad:

@@ -111,7 +111,7 @@ def naming(bench: Bench) -> Section:
             ),
             Claim(
                 "The 89% of the spiking network might be reached with no labels at all.",
-                f"Spectral clustering named by prototypes gets {mean_and_sd(unlabelled, 'accuracy')}.",
+                f"Spectral clustering with prototypes gets {mean_and_sd(unlabelled, 'accuracy')}.",
                 unlabelled.mean("accuracy") >= 0.89,
             ),
         ],

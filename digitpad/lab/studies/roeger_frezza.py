@@ -58,7 +58,7 @@ VARIANTS = {"Softmax, L2 penalty": "softmax", "SVM, linear kernel": "svm:kernel=
 
 
 def _samples(bench: Bench) -> int:
-    return bench.samples(5000, 600)  # so that 200 folds of a large dataset stay within reach
+    return bench.samples(5000, 1600)  # so that 200 folds of a large dataset stay within reach
 
 
 def _clusterers(bench: Bench) -> dict[str, Outcomes]:

@@ -1,0 +1,30 @@
+import shlex
+
+from digitpad.algorithms.registry import make_algorithm
+from digitpad.lab.comparison import Comparison, compare
+
+SMALL = ("--data", "optdigits", "--limit", 200, "--folds", 3, "--repeats", 2)
+
+
+def test_compare_prints_rows_in_the_order_asked(command):
+    asked = ["kmeans:init=random,restarts=0", "naive-bayes"]
+    clusterer, classifier = command("compare", *asked, *SMALL, "--json").json
+    assert [clusterer["algorithm"], classifier["algorithm"]] == asked
+    assert set(classifier["metrics"]["error"]) == {"mean", "median", "sd"}
+    assert len(clusterer["metrics"]) == 5 and clusterer["seconds"] > 0
+
+
+def test_compare_gives_its_verdict_in_words(command):
+    printed = command("compare", "naive-bayes", "lda", "kmeans", *SMALL).out
+    assert "has the lowest error" in printed and "Purity" in printed
+
+
+def test_a_copied_command_line_repeats_the_comparison(command):
+    comparison = Comparison((make_algorithm("lda"),), "optdigits", 200, "", folds=3, seed=5)
+    (printed,) = command(*shlex.split(comparison.command())[1:], "--json").json
+    assert printed["metrics"] == compare(comparison).rows[0].outcomes.summary()["metrics"]
+
+
+def test_a_mistyped_study_is_named(command, tmp_path):
+    outcome = command("study", "beyound", "--out", tmp_path)
+    assert outcome.status == 1 and "did you mean 'beyond'" in outcome.err
