@@ -1,0 +1,65 @@
+"""Starting the application, and setting up the process for a window with busy threads."""
+
+import gc
+import os
+import signal
+import sys
+
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from digitpad.gui.jobs import explain
+from digitpad.gui.window import MainWindow
+
+_NO_DISPLAY = (
+    "digitpad cannot open its window: there is no display, or (on Linux) an X library such as "
+    "libxcb-cursor0 is missing; the commands in 'digitpad --help' need neither."
+)
+_COLLECT_MS = 500
+_FULL_COLLECTION_EVERY = 20
+
+
+def main() -> int:
+    app = application()
+    window = open_window()
+    sys.excepthook = lambda kind, error, traceback: window.state.complain(explain(error))
+    for request in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(request, lambda *_: QTimer.singleShot(0, app.quit))
+    try:
+        return app.exec()
+    finally:
+        window.state.close()  # a thread that outlives its window aborts the process
+        sys.excepthook = sys.__excepthook__
+
+
+def application() -> QApplication:
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        previous = qInstallMessageHandler(_leave_on_fatal)
+        app = QApplication(sys.argv[:1])
+        qInstallMessageHandler(previous)
+    app.setApplicationName("digitpad")
+    return app
+
+
+def open_window() -> MainWindow:
+    sys.setswitchinterval(0.001)  # the canvas gets its turn beside a busy worker
+    gc.disable()  # left on, the collector could run in a worker and destroy widgets there
+    window = MainWindow()
+    window.show()
+    gc.freeze()
+    QTimer(window, interval=_COLLECT_MS, timeout=lambda: _collect(window)).start()
+    return window
+
+
+def _collect(window: MainWindow) -> None:
+    """A full collection is slow enough to feel, so it waits for a moment when nothing runs."""
+    due = gc.get_count()[2] >= _FULL_COLLECTION_EVERY
+    idle = not window.state.jobs.running and not QApplication.mouseButtons()
+    gc.collect(2 if due and idle else 1)
+
+
+def _leave_on_fatal(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:
+    if kind == QtMsgType.QtFatalMsg:  # Qt would abort as soon as this returns
+        print(_NO_DISPLAY, file=sys.stderr, flush=True)
+        os._exit(1)

@@ -1,0 +1,1 @@
+"""The Draw page: a canvas, what becomes of the ink, and what each model says."""

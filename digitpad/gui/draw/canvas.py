@@ -1,0 +1,211 @@
+"""The drawing surface. It keeps strokes as points; no model ever sees its pixels.
+
+Qt turns a stylus or a finger into mouse events, so all three draw alike.
+"""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from digitpad.gui.state import Digit
+from digitpad.gui.theme import PAD, RADIUS, colours
+from digitpad.gui.widgets.pixels import coloured, draw_pixels, fitted
+from digitpad.ink.strokes import Strokes, bounds
+
+Content = tuple[np.ndarray, ...] | Digit
+
+_PEN = 0.032  # of the canvas's height
+_WIDTH = 1.5  # heights that stay in sight however the canvas is resized
+_CLICK = 3  # pixels: a hand shakes this much while it clicks
+_MOST_UNDONE = 200
+
+
+class Canvas(QWidget):
+    """Points are measured from the middle, in heights, so that resizing changes no drawing."""
+
+    inked = Signal()  # the pen has moved, and is still down
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(objectName="canvas", accessibleName="Canvas")
+        self.setAccessibleDescription("Write here with a mouse, a stylus or a finger.")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(260, 160)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.content: Content = ()
+        self._past: list[Content] = []
+        self._future: list[Content] = []
+        self._wet: list[tuple[float, float]] = []  # the stroke being drawn
+        self._layer: QPixmap | None = None  # all the ink so far: a move paints only its own piece
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    @property
+    def drawing(self) -> bool:
+        return bool(self._wet)
+
+    def strokes(self) -> Strokes:
+        """The ink to be read. A lone click is none."""
+        strokes = self._all_strokes()
+        if not strokes:
+            return []
+        corner, far_corner = bounds(strokes)
+        return strokes if (far_corner - corner).max() * self._unit() > _CLICK else []
+
+    def show_content(self, content: Content) -> None:
+        """Replace what is on the canvas, as one step that can be undone."""
+        self._past, self._future = [*self._past[-_MOST_UNDONE:], self.content], []
+        self._show(content)
+
+    def clear(self) -> None:
+        if self.content or self._wet:
+            self.show_content(())
+
+    def undo(self) -> None:
+        if self._past:
+            self._future.append(self.content)
+            self._show(self._past.pop())
+
+    def redo(self) -> None:
+        if self._future:
+            self._past.append(self.content)
+            self._show(self._future.pop())
+
+    def paint_miniature(self, painter: QPainter, area: QRectF) -> None:
+        """The whole canvas, small, to show the ink's size and place."""
+        place = fitted(QSizeF(self.size()), area)
+        size = (place.size() * self.devicePixelRatioF()).toSize()
+        small = self._ink_layer().scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
+        painter.drawPixmap(place.toRect(), small)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._dry()
+            if isinstance(self.content, Digit):
+                self.clear()
+            self._extend(event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._wet:
+            self._extend(event.position())
+            self.inked.emit()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._wet and event.button() == Qt.MouseButton.LeftButton:
+            self._extend(event.position())
+            self._dry()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._layer = None
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.DevicePixelRatioChange):
+            self._layer = None
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._ink_layer())
+            if not self.content and not self._wet:
+                font = painter.font()
+                font.setPixelSize(max(self.height() // 16, 12))
+                painter.setFont(font)
+                painter.setPen(QColor(colours().muted))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Draw a digit here")
+
+    def _unit(self) -> float:
+        return min(self.height(), self.width() / _WIDTH)
+
+    def _all_strokes(self) -> Strokes:
+        dry = [] if isinstance(self.content, Digit) else list(self.content)
+        return [*dry, np.array(self._wet)] if self._wet else dry
+
+    def _show(self, content: Content) -> None:
+        self.content, self._wet, self._layer = content, [], None
+        self.update()
+        self.changed.emit()
+
+    def _extend(self, position: QPointF) -> None:
+        offset = (position - QRectF(self.rect()).center()) / self._unit()
+        point = offset.x(), offset.y()
+        if self._wet[-1:] == [point]:
+            return
+        layer = self._ink_layer()
+        self._wet.append(point)
+        with self._pen_on(layer) as painter:
+            _paint_piece(painter, self._wet, len(self._wet) - 1)
+        self.update()
+
+    def _dry(self) -> None:
+        if self._wet:
+            layer = self._ink_layer()
+            with self._pen_on(layer) as painter:
+                _paint_piece(painter, self._wet, len(self._wet))
+            self.show_content(tuple(self._all_strokes()))
+            self._layer = layer
+
+    def _pen_on(self, layer: QPixmap) -> QPainter:
+        painter = QPainter(layer)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(QRectF(self.rect()).center())
+        painter.scale(self._unit(), self._unit())
+        pen = QPen(QColor(colours().ink), _PEN, c=Qt.PenCapStyle.RoundCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setPen(pen)
+        return painter
+
+    def _ink_layer(self) -> QPixmap:
+        if self._layer is None:
+            self._layer = QPixmap(self.size() * self.devicePixelRatioF())
+            self._layer.setDevicePixelRatio(self.devicePixelRatioF())
+            self._layer.fill(QColor(colours().card))
+            with QPainter(self._layer) as painter:
+                self._paint_paper(painter)
+            with self._pen_on(self._layer) as painter:
+                for stroke in self._all_strokes():
+                    points = stroke.tolist()
+                    for index in range(len(points) + 1):
+                        _paint_piece(painter, points, index)
+        return self._layer
+
+    def _paint_paper(self, painter: QPainter) -> None:
+        paper = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(colours().line))
+        painter.setBrush(QColor(colours().well))
+        painter.drawRoundedRect(paper, RADIUS, RADIUS)
+        if isinstance(self.content, Digit):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            inner = paper.adjusted(PAD, PAD, -PAD, -PAD)
+            image = self.content.image
+            draw_pixels(painter, inner, coloured(image / max(float(image.max()), 1)))
+
+
+def _paint_piece(painter: QPainter, points: list[tuple[float, float]], index: int) -> None:
+    """The curve that bends round point `index - 1`, between the middles of its two segments."""
+    before, corner, after = (
+        QPointF(*points[min(max(at, 0), len(points) - 1)]) for at in (index - 2, index - 1, index)
+    )
+    if index == 0:
+        painter.drawPoint(corner)
+    else:
+        path = QPainterPath((before + corner) / 2)
+        path.quadTo(corner, (corner + after) / 2)
+        painter.drawPath(path)

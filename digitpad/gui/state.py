@@ -1,0 +1,182 @@
+"""What the pages share: the models, the jobs, remembered choices and a way to reach each other."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from PySide6.QtCore import QObject, QSettings, Signal
+
+from digitpad.core.errors import BadFile, DigitpadError
+from digitpad.core.folders import home
+from digitpad.core.progress import Progress, Watch
+from digitpad.gui.jobs import Jobs, Lane
+from digitpad.ink.framing import Framing
+from digitpad.lab import store
+from digitpad.lab.model import Model
+
+Remembered = TypeVar("Remembered")
+
+
+@dataclass(eq=False)
+class Kept:
+    """A model's place in the list. It stays the same object when the model is renamed."""
+
+    model: Model
+    path: Path | None = None  # None: built in, or it could not be saved
+    built_in: bool = False
+
+    @property
+    def name(self) -> str:
+        return store.BUILT_IN if self.built_in else self.model.name
+
+
+@dataclass(frozen=True, eq=False)
+class Digit:
+    """A picture of one digit, with ink high, that some page wants shown in Draw."""
+
+    image: np.ndarray
+    caption: str
+    framing: Framing | None  # of its dataset; None for a cut-out of any size
+
+
+class AppState(QObject):
+    models_changed = Signal()
+    current_changed = Signal()  # another model, or a new version of the same one
+    datasets_changed = Signal()  # emit it after adding, changing or deleting a dataset
+    message = Signal(str, bool)  # the text, and whether it is an error
+    page_requested = Signal(str)
+    digit_opened = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.jobs.failed.connect(self.complain)
+        self.models: list[Kept] = []
+        self.current: Kept | None = None
+        self._files = Lane(self.jobs)  # in order, so that a rename never brings back a deleted file
+        self._settings = QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat, self)
+
+    def tell(self, text: str) -> None:
+        self.message.emit(text, False)
+
+    def complain(self, text: str) -> None:
+        self.message.emit(text, True)
+
+    def show_page(self, title: str) -> None:
+        self.page_requested.emit(title)
+
+    def open_digit(
+        self, image: np.ndarray, caption: str = "", framing: Framing | None = None
+    ) -> None:
+        """Show a digit in Draw's stages, with every model's answer."""
+        self.show_page("Draw")
+        self.digit_opened.emit(Digit(np.array(image, dtype=np.float32), caption, framing))
+
+    def remember(self, key: str, value: Any) -> None:
+        """Keep a JSON value for the next start."""
+        self._settings.setValue(key, json.dumps(value))
+
+    def recall(self, key: str, default: Remembered) -> Remembered:
+        try:
+            value = json.loads(str(self._settings.value(key)))
+        except ValueError:
+            return default
+        return value if isinstance(value, type(default)) else default
+
+    def close(self) -> None:
+        self.jobs.stop()
+        self._settings.sync()
+
+    def load_models(self) -> None:
+        """The built-in model at once, and the user's as they load."""
+        try:
+            self._list(Kept(store.built_in_model(), built_in=True))
+        except DigitpadError as error:
+            self.complain(str(error))
+        self._files.add(_load_stored, self._name_damaged, self._list_loaded)
+
+    def choose(self, kept: Kept | None) -> None:
+        if kept is not self.current:
+            self.current = kept
+            self.current_changed.emit()
+
+    def keep(self, model: Model) -> None:
+        """Save a new model, list it and make it the current one."""
+
+        def save(watch: Watch) -> tuple[Kept, BadFile | None]:
+            try:
+                path, named = store.store(model)
+            except BadFile as error:
+                return Kept(model), error
+            return Kept(named, path), None
+
+        def saved(outcome: tuple[Kept, BadFile | None]) -> None:
+            kept, error = outcome
+            self._list(kept)
+            self.choose(kept)
+            if error:
+                self.complain(f"{error} The model works until you quit; export it to keep it.")
+
+        self._files.add(save, saved)
+
+    def update(self, kept: Kept, model: Model) -> None:
+        """Put a changed model, such as one with a cluster renamed, in the place of the old."""
+        self._swap(kept, model)
+        if path := kept.path:
+            self._files.add(lambda watch: kept.model.save(path) if kept in self.models else None)
+
+    def rename(self, kept: Kept, name: str) -> None:
+        def renamed(model: Model) -> None:
+            self._swap(kept, replace(kept.model, name=model.name))
+
+        if path := kept.path:
+            self._files.add(lambda watch: store.rename(path, name), renamed)
+        elif name.strip():
+            self._swap(kept, replace(kept.model, name=name.strip()))
+
+    def export(self, kept: Kept, path: Path) -> None:
+        self._files.add(lambda watch: kept.model.save(path), lambda _: self.tell(f"Saved {path}."))
+
+    def delete(self, kept: Kept) -> None:
+        def unlist(_: object) -> None:
+            self.models = [other for other in self.models if other is not kept]
+            if self.current is kept:
+                self.choose(self.models[0] if self.models else None)
+            self.models_changed.emit()
+
+        path = kept.path
+        self._files.add(lambda watch: store.delete(path) if path else None, unlist)
+
+    def _swap(self, kept: Kept, model: Model) -> None:
+        kept.model = model
+        self.models_changed.emit()
+        if kept is self.current:
+            self.current_changed.emit()
+
+    def _list(self, *added: Kept) -> None:
+        self.models = [*self.models, *added]
+        self.models_changed.emit()
+        if self.current is None:
+            self.choose(added[0])
+
+    def _list_loaded(self, news: list[Progress]) -> None:
+        if loaded := [each.partial for each in news if isinstance(each.partial, Kept)]:
+            self._list(*loaded)
+
+    def _name_damaged(self, errors: list[BadFile]) -> None:
+        if errors:
+            self.complain(" ".join(map(str, errors)))
+
+
+def _load_stored(watch: Watch) -> list[BadFile]:
+    entries, damaged = store.stored_models()
+    for index, entry in enumerate(entries):
+        try:
+            kept = Kept(Model.load(entry.path), entry.path)
+        except BadFile as error:
+            damaged.append(error)
+        else:
+            watch(Progress("Loading models", index / len(entries), partial=kept))
+    return damaged

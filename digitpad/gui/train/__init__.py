@@ -1,0 +1,1 @@
+"""The Train page: set up a run, watch it, and keep its model."""

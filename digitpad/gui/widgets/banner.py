@@ -1,0 +1,59 @@
+"""Messages inside the window. They float over the page, so that nothing moves under the pen."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QFrame, QWidget
+
+from digitpad.gui.theme import GAP, PAD
+from digitpad.gui.widgets.basics import icon_button, label, restyle, row
+
+_NEWS_MS = 5000
+_LONGEST = 900  # letters
+_WIDEST = 760
+
+
+class Banner(QFrame):
+    """News fades by itself. An error stays until it is dismissed."""
+
+    def __init__(self, over: QWidget) -> None:
+        super().__init__(over)
+        self._over = over
+        self.text = label(wrap=True)
+        self.text.setObjectName("message")
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._kind = label(role="heading")
+        self.setLayout(row(self._kind, (self.text, 1), icon_button("close", "Dismiss", self.hide)))
+        self._timer = QTimer(self, singleShot=True, interval=_NEWS_MS)
+        self._timer.timeout.connect(self.hide)
+        QShortcut(Qt.Key.Key_Escape, self).activated.connect(self.hide)
+        if layout := self.layout():
+            layout.setContentsMargins(PAD, GAP, GAP, GAP)
+        self.hide()
+
+    def announce(self, text: str, error: bool) -> None:
+        self.text.setText(text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…")
+        self.setAccessibleName(text)
+        self._kind.setText("Problem")
+        self._kind.setVisible(error)
+        restyle(self._kind, tone="bad")
+        restyle(self, role="error" if error else "news")
+        if error:
+            self._timer.stop()
+        else:
+            self._timer.start()
+        self._over.installEventFilter(self)
+        self.show()
+        self.raise_()
+        self._place()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        wanted = self.text.fontMetrics().horizontalAdvance(self.text.text()) + 12 * PAD
+        width = min(wanted, _WIDEST, self._over.width() - 4 * PAD)
+        height = self.heightForWidth(width)
+        top = self._over.height() - height - 2 * PAD
+        self.setGeometry((self._over.width() - width) // 2, top, width, height)

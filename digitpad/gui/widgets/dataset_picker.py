@@ -1,0 +1,127 @@
+"""Choosing a dataset, and how much of it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from digitpad.core.progress import Progress
+from digitpad.data import semeion
+from digitpad.data.catalogue import DEFAULT_DATASET, listings
+from digitpad.gui.jobs import Job, Work
+from digitpad.gui.state import AppState
+from digitpad.gui.theme import TIGHT
+from digitpad.gui.widgets import dialogs
+from digitpad.gui.widgets.basics import button, column, combo, label, panel, plain_tip, row
+from digitpad.gui.widgets.settings_form import form_row
+
+_MOST_SAMPLES = 1_000_000
+
+
+class DatasetPicker(QWidget):
+    """It loads nothing: hand `source()` and `limit()` to a job."""
+
+    changed = Signal()
+
+    def __init__(self, state: AppState, *, limit: bool = True) -> None:
+        super().__init__()
+        self._state = state
+        self._fetching: Job | None = None
+        self.chooser = combo("Dataset")
+        self._about = label(role="muted", wrap=True)
+        self.download_button = button("Download", self._download, tip=semeion.URL)
+        self.open_button = button("Open file…", self._install, tip="Use a copy of semeion.data")
+        self._fetch = panel(row(self.download_button, self.open_button, None))
+        self.limit_box = QSpinBox(
+            accessibleName="Most samples to use",
+            toolTip=plain_tip("Use at most this many training samples. Fewer is quicker."),
+            maximum=_MOST_SAMPLES,
+            singleStep=1000,
+            specialValueText="all",
+            keyboardTracking=False,
+        )
+        limit_row = form_row("samples", self.limit_box)
+        self.setLayout(column(self.chooser, self._about, self._fetch, limit_row, gap=TIGHT))
+        limit_row.setVisible(limit)
+        self._list()
+        self.chooser.currentIndexChanged.connect(self._chosen)
+        self.limit_box.valueChanged.connect(lambda: self.changed.emit())
+        state.datasets_changed.connect(self._relist)
+
+    def source(self) -> str:
+        """What `load_dataset` takes."""
+        return str(self.chooser.currentData())
+
+    def limit(self) -> int | None:
+        self.limit_box.interpretText()
+        return self.limit_box.value() or None
+
+    def ready(self) -> bool:
+        listing = self._listings.get(self.source())
+        return listing is None or listing.ready
+
+    def set_source(self, source: str, limit: int | None = None) -> None:
+        """A name or a path. One that is gone leaves the choice as it was."""
+        if (
+            self.chooser.findData(source) < 0
+            and Path(source).is_absolute()
+            and Path(source).exists()
+        ):
+            self.chooser.addItem(Path(source).name, source)
+        if (index := self.chooser.findData(source)) >= 0:
+            self.chooser.setCurrentIndex(index)
+        self.limit_box.setValue(min(limit or 0, _MOST_SAMPLES))
+
+    def _list(self) -> None:
+        source, limit = self.source(), self.limit()
+        self._listings = listings()
+        self.chooser.blockSignals(True)
+        self.chooser.clear()
+        for name in self._listings:
+            self.chooser.addItem(name, name)
+        self.set_source(DEFAULT_DATASET, limit)
+        self.set_source(source, limit)
+        self.chooser.blockSignals(False)
+        self._describe()
+
+    def _relist(self) -> None:
+        self._list()
+        self.changed.emit()
+
+    def _chosen(self) -> None:
+        self._describe()
+        self.changed.emit()
+
+    def _describe(self) -> None:
+        listing = self._listings.get(self.source())
+        missing = self.source() == "semeion" and not self.ready()
+        about = listing.description if listing else "Read afresh from its file each time"
+        self._about.setText(f"{about}. It is one download away." if missing else f"{about}.")
+        self._fetch.setVisible(missing)
+        self.download_button.setText("Cancel" if self._fetching else "Download")
+
+    def _download(self) -> None:
+        if self._fetching:
+            self._fetching.cancel()
+        else:
+            self._fetch_with(semeion.download)
+
+    def _install(self) -> None:
+        if not self._fetching and (path := dialogs.open_path(self, "Open semeion.data")):
+            self._fetch_with(lambda watch: semeion.install(path))
+
+    def _fetch_with(self, work: Work) -> None:
+        self._fetching = self._state.jobs.run(work, self._fetched, self._show_progress)
+        self._fetching.ended.connect(self._stopped_fetching)
+        self._describe()
+
+    def _show_progress(self, news: list[Progress]) -> None:
+        self._about.setText(f"Downloading, {news[-1].done:.0%}")
+
+    def _fetched(self, _: object) -> None:
+        self._state.datasets_changed.emit()
+        self._state.tell("Semeion is ready.")
+
+    def _stopped_fetching(self) -> None:
+        self._fetching = None
+        self._describe()

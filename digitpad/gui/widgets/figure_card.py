@@ -1,0 +1,135 @@
+"""Cards that show figures, each with its Copy and Save."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from digitpad.core.errors import DigitpadError
+from digitpad.gui.state import AppState
+from digitpad.gui.widgets import dialogs
+from digitpad.gui.widgets.basics import Card, EmptyState, button
+from digitpad.gui.widgets.charts import ChartView
+from digitpad.gui.widgets.image_grid import ImageGridView
+from digitpad.gui.widgets.matrix import Matrix, MatrixView
+from digitpad.gui.widgets.table import TableView
+from digitpad.lab.figures import Bars, Figure, ImageGrid, Plot, Table
+
+_VIEWS: dict[type, type[QWidget]] = {
+    Plot: ChartView,
+    Bars: ChartView,
+    ImageGrid: ImageGridView,
+    Table: TableView,
+    Matrix: MatrixView,
+}
+_SIGNED_KEY = "Orange is positive, and blue is negative."
+
+
+class FigureCard(Card):
+    """Shows any figure, or an empty state. Hand it the views whose signals you need."""
+
+    def __init__(
+        self, state: AppState, title: str = "", *views: QWidget, empty: EmptyState | None = None
+    ) -> None:
+        self._stack = QStackedWidget()
+        super().__init__(title, (self._stack, 1))
+        self._state, self._empty_title = state, title
+        self.empty = empty or EmptyState("")
+        self._views = list(views)
+        for widget in (self.empty, *views):
+            self._stack.addWidget(widget)
+        self.copy_button = button("Copy", self.copy, "quiet", "Copy this to the clipboard")
+        self.save_button = button("Save…", self.save, "quiet", "Save this as a file")
+        self.header.addWidget(self.copy_button)
+        self.header.addWidget(self.save_button)
+        self.show_empty()
+
+    @property
+    def view(self) -> Any:
+        """The view on show, or the empty state."""
+        return self._stack.currentWidget()
+
+    def show_figure(self, figure: Figure | Matrix, note: str = "") -> None:
+        kind = _VIEWS[type(figure)]
+        view: Any = next((view for view in self._views if isinstance(view, kind)), None)
+        if view is None:
+            view = kind()
+            self._views.append(view)
+            self._stack.addWidget(view)
+        if isinstance(figure, ImageGrid) and figure.signed:
+            note = f"{note} {_SIGNED_KEY}".strip()
+        view.show_figure(figure)
+        self._show(view, figure.title, note)
+
+    def show_empty(self) -> None:
+        self._show(self.empty, self._empty_title, "")
+
+    def copy(self) -> None:
+        if self.view is not self.empty:
+            self.view.copy()
+            self._state.tell("Copied to the clipboard.")
+
+    def save(self) -> None:
+        view = self.view
+        if view is self.empty:
+            return
+        if path := dialogs.save_path(self, "Save", view.figure.title, view.file_kinds):
+            try:
+                view.save(path)
+            except DigitpadError as error:
+                self._state.complain(str(error))
+            else:
+                self._state.tell(f"Saved {path}.")
+
+    def _show(self, widget: QWidget, title: str, note: str) -> None:
+        self._stack.setCurrentWidget(widget)
+        self.describe(title, note)
+        for control in (self.copy_button, self.save_button):
+            control.setVisible(widget is not self.empty)
+
+
+@dataclass(frozen=True, eq=False)
+class Tab:
+    figure: Figure | Matrix
+    note: str = ""
+
+
+class FigureTabs(FigureCard):
+    """Several figures in one card. The chosen tab stays chosen while there is one of its title."""
+
+    def __init__(
+        self, state: AppState, title: str = "", *views: QWidget, empty: EmptyState | None = None
+    ) -> None:
+        self.tabs = QTabBar(accessibleName=title, expanding=False)
+        self._shown: list[Tab] = []
+        super().__init__(state, title, *views, empty=empty)
+        self.header.insertWidget(0, self.tabs, 1)
+        self.tabs.currentChanged.connect(self._show_tab)
+
+    def show_tabs(self, shown: Sequence[Tab]) -> None:
+        before, titles = ([tab.figure.title for tab in each] for each in (self._shown, shown))
+        self._shown = list(shown)
+        if titles != before:
+            chosen = before[self.tabs.currentIndex()] if before else ""
+            self.tabs.blockSignals(True)
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for title in titles:
+                self.tabs.addTab(title.replace("&", "&&"))
+            self.tabs.setCurrentIndex(titles.index(chosen) if chosen in titles else 0)
+            self.tabs.blockSignals(False)
+        self._show_tab()
+
+    def describe(self, title: str, note: str = "") -> None:
+        super().describe(title, note)
+        self.title.setVisible(bool(title) and not self._shown)
+        if self.tabs.parent():
+            self.tabs.setVisible(bool(self._shown))
+
+    def _show_tab(self) -> None:
+        if self._shown:
+            tab = self._shown[self.tabs.currentIndex()]
+            self.show_figure(tab.figure, tab.note)
+        else:
+            self.show_empty()

@@ -1,0 +1,82 @@
+"""The digits behind one cell of a model's confusion matrix."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from digitpad.core.errors import BadData, DigitpadError
+from digitpad.core.progress import Watch, stage_report
+from digitpad.data.catalogue import load_dataset
+from digitpad.data.dataset import Dataset
+from digitpad.gui.jobs import Lane
+from digitpad.gui.state import AppState
+from digitpad.gui.theme import PAD
+from digitpad.gui.widgets.basics import EmptyState, column
+from digitpad.gui.widgets.figure_card import FigureCard
+from digitpad.gui.widgets.image_grid import ImageGridView
+from digitpad.lab.figures import ImageGrid
+from digitpad.lab.model import Model
+from digitpad.lab.runs import as_trained, grids_for
+from digitpad.lab.views import label_text
+
+
+class DigitsDialog(QDialog):
+    """Some digits of a dataset. A click opens one in Draw."""
+
+    def __init__(self, parent: QWidget, state: AppState, title: str) -> None:
+        super().__init__(parent, windowTitle=title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._state = state
+        self._digits: Dataset | None = None
+        self.grid = ImageGridView(smallest=48, largest=96)
+        self.card = FigureCard(state, title, self.grid, empty=EmptyState("Looking for them"))
+        self.setLayout(column(self.card))
+        self.setContentsMargins(PAD, PAD, PAD, PAD)
+        self.resize(620, 420)
+        self.grid.activated.connect(self._open_digit)
+
+    def show_digits(self, digits: Dataset) -> None:
+        self._digits = digits
+        self.card.empty.describe("There are none")
+        if len(digits):
+            note = f"{len(digits):,} of them. Click one to see every model's answer to it."
+            self.card.show_figure(ImageGrid(self.windowTitle(), digits.images), note)
+
+    def _open_digit(self, index: int) -> None:
+        assert self._digits is not None
+        caption = f"{self.windowTitle()}, from {self._digits.title}"
+        self._state.open_digit(self._digits.images[index], caption, self._digits.framing)
+        self.accept()
+
+
+def show_confused(parent: QWidget, state: AppState, model: Model, truth: int, answer: int) -> None:
+    """`truth` and `answer` are indexes into the model's classes."""
+    true, read = (label_text(model.classes[index]) for index in (truth, answer))
+    dialog = DigitsDialog(parent, state, f"True {true}, read as {read}")
+    lane = Lane(state.jobs)
+    dialog.finished.connect(lambda: lane.clear())
+    dialog.open()
+
+    def find(watch: Watch) -> Dataset | str:
+        try:
+            return _confused(model, truth, answer, watch)
+        except DigitpadError as error:
+            return str(error)
+
+    def show(found: Dataset | str) -> None:
+        if isinstance(found, str):
+            dialog.card.empty.describe("They cannot be shown", found)
+        else:
+            dialog.show_digits(found)
+
+    lane.add(find, show)
+
+
+def _confused(model: Model, truth: int, answer: int, watch: Watch) -> Dataset:
+    data = load_dataset(model.origin.data)
+    unseen = as_trained(data, model.origin).test
+    if data.fingerprint() != model.origin.fingerprint or unseen is None or unseen.labels is None:
+        raise BadData(f"{data.title} is not as it was when the model was trained.")
+    members = unseen.take(np.flatnonzero(unseen.labels == model.classes[truth]))
+    answers = model.predict(grids_for(model, members), stage_report(watch, "Scoring"))
+    return members.take(np.flatnonzero(answers == model.classes[answer]))

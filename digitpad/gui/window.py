@@ -1,0 +1,169 @@
+"""The shell around the pages: tabs, the model in use, menus and messages."""
+
+from functools import partial
+from importlib.metadata import version
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QActionGroup, QCloseEvent, QGuiApplication, QIcon, QKeySequence
+from PySide6.QtWidgets import QFrame, QLabel, QMainWindow, QMenu, QStackedWidget, QTabBar
+
+from digitpad.core.folders import bundled, home
+from digitpad.gui.page import PAGES, Page, build_page, make_action
+from digitpad.gui.state import AppState
+from digitpad.gui.theme import GAP, PAD, THEMES, apply_theme
+from digitpad.gui.widgets import dialogs
+from digitpad.gui.widgets.banner import Banner
+from digitpad.gui.widgets.basics import column, combo, label, row
+from digitpad.lab.model import Model
+
+_BUILT_AT_START = ("Draw", "Train")
+_SMALLEST_TEXT, _LARGEST_TEXT, _TEXT_STEP = 0.875, 2.0, 0.125
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.state = state = AppState(self)
+        self.pages: dict[str, Page] = {}
+        self.setWindowTitle("digitpad")
+        self.setWindowIcon(QIcon(str(bundled("resources/icon.svg"))))
+        self._restyle()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+
+        self.tabs = QTabBar(accessibleName="Pages", expanding=False, usesScrollButtons=False)
+        self.tabs.setProperty("role", "pages")
+        for title in PAGES:
+            self.tabs.addTab(title)
+        self.model_chooser = combo("Model in use", letters=26)
+        self._stack = QStackedWidget()
+        self._stack.setContentsMargins(PAD, PAD, PAD, PAD)
+        body = QFrame()
+        body.setLayout(column(self._header(), self._stack, gap=0))
+        self.setCentralWidget(body)
+        self.banner = Banner(body)
+        self._page_menu = QMenu(self)
+        self._build_menus()
+
+        self.tabs.currentChanged.connect(lambda index: self.show_page(self.tabs.tabText(index)))
+        self.model_chooser.activated.connect(lambda index: state.choose(state.models[index]))
+        state.message.connect(self.banner.announce)
+        state.page_requested.connect(self.show_page)
+        state.models_changed.connect(self._list_models)
+        state.current_changed.connect(self._list_models)
+        for title in _BUILT_AT_START:
+            self.page(title)
+        state.load_models()
+
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)))
+        self.restoreGeometry(QByteArray.fromBase64(state.recall("geometry", "").encode()))
+        last = state.recall("page", "")
+        self.show_page(last if last in PAGES else "Draw")
+
+    def page(self, title: str) -> Page:
+        if title not in self.pages:
+            self.pages[title] = build_page(title, self.state)
+            self._stack.addWidget(self.pages[title])
+        return self.pages[title]
+
+    def show_page(self, title: str) -> None:
+        page = self.page(title)
+        self._stack.setCurrentWidget(page)
+        self.tabs.setCurrentIndex(list(PAGES).index(title))
+        self._page_menu.setTitle(title)
+        self._page_menu.clear()
+        self._page_menu.addActions(page.actions())
+        self._page_menu.menuAction().setVisible(bool(page.actions()))
+
+    def set_theme(self, theme: str) -> None:
+        self.state.remember("theme", theme)
+        self._restyle()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.state.remember("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
+        self.state.remember("page", self.tabs.tabText(self.tabs.currentIndex()))
+        self.hide()
+        self.state.jobs.stop()
+        for page in self.pages.values():
+            page.closing()
+        self.state.close()
+        event.accept()
+
+    def _header(self) -> QFrame:
+        mark = QLabel()
+        mark.setPixmap(self.windowIcon().pixmap(26, 26))
+        header = QFrame()
+        header.setProperty("role", "header")
+        name, model = label("digitpad", "heading"), label("Model", "muted")
+        name.setContentsMargins(0, 0, 2 * PAD, 0)
+        header.setLayout(row(mark, name, self.tabs, None, model, self.model_chooser))
+        header.setContentsMargins(PAD + GAP // 2, 0, PAD, 1)
+        return header
+
+    def _build_menus(self) -> None:
+        keys, act, bar = QKeySequence.StandardKey, partial(make_action, self), self.menuBar()
+        files = bar.addMenu("&File")
+        files.addAction(act("&Import a model…", "Ctrl+Shift+I", self._import_model))
+        files.addAction(act("&Export the model in use…", "Ctrl+Shift+E", self._export_model))
+        files.addSeparator()
+        files.addAction(act("&Quit", "Ctrl+Q", self.close))
+        bar.addMenu(self._page_menu)
+        view = bar.addMenu("&View")
+        for number, title in enumerate(PAGES, 1):
+            view.addAction(act(title, f"Ctrl+{number}", partial(self.show_page, title)))
+        view.addSeparator()
+        view.addAction(act("Next &model", "Ctrl+]", partial(self._step_model, 1)))
+        view.addAction(act("&Previous model", "Ctrl+[", partial(self._step_model, -1)))
+        view.addSeparator()
+        themes = QActionGroup(self)
+        for number, theme in enumerate(THEMES, 1):
+            choose = partial(self.set_theme, theme)
+            action = themes.addAction(act(f"{theme.title()} theme", f"Ctrl+Alt+{number}", choose))
+            action.setCheckable(True)
+            action.setChecked(theme == self.state.recall("theme", "system"))
+        view.addActions(themes.actions())
+        view.addSeparator()
+        view.addAction(act("&Larger text", "Ctrl++; Ctrl+=", partial(self._zoom, _TEXT_STEP)))
+        view.addAction(act("&Smaller text", keys.ZoomOut, partial(self._zoom, -_TEXT_STEP)))
+        view.addAction(act("&Full screen", "F11", self._toggle_full_screen))
+        bar.addMenu("&Help").addAction(act("&About digitpad", "F1", self._about))
+
+    def _text_scale(self) -> float:
+        return min(max(self.state.recall("text-scale", 1.0), _SMALLEST_TEXT), _LARGEST_TEXT)
+
+    def _restyle(self) -> None:
+        apply_theme(self.state.recall("theme", "system"), self._text_scale())
+
+    def _zoom(self, step: float) -> None:
+        self.state.remember("text-scale", self._text_scale() + step)
+        self._restyle()
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _list_models(self) -> None:
+        self.model_chooser.clear()
+        self.model_chooser.addItems([kept.name for kept in self.state.models])
+        if self.state.current in self.state.models:
+            self.model_chooser.setCurrentIndex(self.state.models.index(self.state.current))
+
+    def _step_model(self, step: int) -> None:
+        if models := self.state.models:
+            self.state.choose(models[(self.model_chooser.currentIndex() + step) % len(models)])
+
+    def _import_model(self) -> None:
+        if path := dialogs.open_path(self, "Import a model", dialogs.MODEL_FILES):
+            self.state.jobs.run(lambda watch: Model.load(path), self.state.keep)
+
+    def _export_model(self) -> None:
+        if self.state.current:
+            dialogs.export_model(self, self.state, self.state.current)
+
+    def _about(self) -> None:
+        dialogs.inform(
+            self,
+            f"digitpad {version('digitpad')}",
+            "Read handwritten digits, and watch a machine learn to.\n\n"
+            "MNIST is by Yann LeCun and Corinna Cortes (CC BY-SA 3.0). The optical digits are by "
+            "E. Alpaydin and C. Kaynak (CC BY 4.0).\n\n"
+            f"Your models and settings are in {home()}",
+        )
