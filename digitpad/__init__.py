@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from digitpad.core.errors import DigitpadError as DigitpadError
     from digitpad.data.catalogue import load_dataset as load_dataset
+    from digitpad.data.export import export_dataset as export_dataset
     from digitpad.data.lessons import teach as teach
     from digitpad.lab.store import load_model as load_model
     from digitpad.lab.training import train as train
@@ -20,6 +21,7 @@ __version__ = "0.1.0"
 
 _MODULES = {
     "DigitpadError": "core.errors",
+    "export_dataset": "data.export",
     "load_dataset": "data.catalogue",
     "load_model": "lab.store",
     "read": "reading.read",

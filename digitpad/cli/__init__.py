@@ -20,6 +20,7 @@ app.command()(comparing.compare)
 app.command()(comparing.study)
 app.command("list")(listing.list_everything)
 app.command()(datasets.download)
+app.add_typer(datasets.commands, name="data")
 
 
 @app.callback(invoke_without_command=True)

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from digitpad.cli.options import AsJson, Data, Limit, Prep, Seed
+from digitpad.cli.options import AsJson, Data, Limit, Prep, Seed, with_import_options
 from digitpad.cli.printing import print_json, print_table, progress_bar
 
 
+@with_import_options
 def compare(
     algorithms: Annotated[
         list[str],
@@ -51,6 +52,7 @@ def compare(
         print_table(views.clusterer_table(standings))
 
 
+@with_import_options
 def study(
     name: Annotated[str, Argument(help="roeger-frezza, jiang-pham-xu or beyond.")],
     out: Annotated[

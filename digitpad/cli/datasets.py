@@ -1,12 +1,28 @@
-"""`download`."""
+"""`download`, and `data` with its own commands."""
 
+from __future__ import annotations
+
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Option, Typer, confirm
 
-from digitpad.cli.printing import progress_bar
-from digitpad.core.errors import unknown_name
+from digitpad.cli.options import with_import_options
+from digitpad.cli.printing import print_note, progress_bar
+from digitpad.core.errors import BadData, BadFile, BadSetting, unknown_name
+
+if TYPE_CHECKING:
+    from digitpad.data.dataset import Dataset
+
+commands = Typer(
+    help="Look at, import, export and delete datasets.", no_args_is_help=True, rich_markup_mode=None
+)
+Source = Annotated[str, Argument(metavar="D", help="A dataset's name or path.")]
+
+_SHADES = " .:+#"
+_LINE_WIDTH = 100
+_TALLEST = 32  # pixels: larger images are shown at a lower resolution
 
 
 def download(
@@ -26,3 +42,108 @@ def download(
         with progress_bar() as watch:
             semeion.download(watch)
     print("Semeion is ready: use it with --data semeion.")
+
+
+@commands.command()
+@with_import_options
+def show(data: Source) -> None:
+    """Say how a dataset is read, and draw its first digits with their labels."""
+    from digitpad.lab.data_views import label_counts_text
+
+    loaded = _loaded(data)
+    print(f"{loaded.summary()}. {label_counts_text(loaded)}".strip())
+    print(_drawn(loaded))
+
+
+@commands.command("import")
+@with_import_options
+def import_(
+    data: Annotated[str, Argument(metavar="PATH", help="A file or a folder.")],
+    name: Annotated[str | None, Option(help="By default the file's own.")] = None,
+) -> None:
+    """Keep a copy of a dataset, to use by its name here and in the window."""
+    from digitpad.data.catalogue import keep_dataset
+
+    loaded = _loaded(data)
+    print(f"Imported {loaded.summary()}, as '{keep_dataset(loaded, name)}'.")
+
+
+@commands.command()
+@with_import_options
+def export(
+    data: Source,
+    out: Annotated[Path, Argument(metavar="FILE", dir_okay=False, help="A .csv or an .npz.")],
+    test: Annotated[bool, Option("--test", help="Write only the test part.")] = False,
+) -> None:
+    """Save a dataset as .npz, or its training or test part as CSV."""
+    from digitpad.data.catalogue import load_dataset
+    from digitpad.data.export import export_dataset
+
+    refuse_own_source(out, data)
+    with progress_bar() as watch:
+        whole = load_dataset(data, watch=watch)
+        part = whole.test if test else whole
+        if part is None:
+            raise BadData(f"{whole.title} has no test part.")
+        count = export_dataset(part, out, watch)
+    print(f"Wrote {count:,} images to {out}.")
+    if part.test is not None and count == len(part):
+        print_note("A CSV holds one part; add --test to write the test part to another file.")
+
+
+@commands.command()
+def delete(
+    name: Annotated[str, Argument(help="An imported dataset.")],
+    yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False,
+) -> None:
+    """Delete the copy of an imported dataset. Its original file is not touched."""
+    from digitpad.data import imports
+    from digitpad.data.catalogue import imported_path
+
+    path = imported_path(name)
+    if not yes:
+        if not sys.stdin.isatty():
+            raise BadSetting(f"Deleting '{name}' cannot be undone; add --yes if you are sure.")
+        confirm(f"Delete '{name}'? This cannot be undone.", abort=True)
+    imports.delete(path)
+    print(f"Deleted '{name}'.")
+
+
+def refuse_own_source(out: Path, data: str) -> None:
+    from digitpad.data.options import exists, split_source
+
+    source = split_source(data)[0]
+    if exists(str(out)) and exists(source) and out.samefile(source):
+        raise BadFile(f"{out} is the dataset itself; choose another file to write to.")
+
+
+def _loaded(source: str) -> Dataset:
+    """The dataset, with a note of how its file was read."""
+    from digitpad.data.catalogue import existing_path, listings, load_dataset
+    from digitpad.data.options import split_source
+    from digitpad.data.reading import import_file
+
+    where, options = split_source(source)
+    if where in listings():
+        return load_dataset(source)
+    with progress_bar() as watch:
+        imported = import_file(existing_path(where), options, watch)
+    print(imported.account())
+    return imported.data
+
+
+def _drawn(data: Dataset) -> str:
+    """Terminal cells are twice as tall as wide, so each shows the darker of two rows."""
+    step = -(-max(data.framing.shape) // _TALLEST)
+    images = data.images[:_LINE_WIDTH, ::step, ::step]
+    width = images.shape[2]
+    images = images[: _LINE_WIDTH // (width + 1)]
+    lines = []
+    for row in range(0, images.shape[1], 2):
+        shades = (images[:, row : row + 2].max(axis=1) * (len(_SHADES) - 1)).round().astype(int)
+        lines.append("|".join("".join(_SHADES[shade] for shade in each) for each in shades))
+    if data.labels is not None:
+        lines.append(
+            "|".join(str(each)[:width].center(width) for each in data.labels[: len(images)])
+        )
+    return "\n".join(lines)

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from digitpad.cli.options import AsJson, Data, Limit, Prep, Seed
+from digitpad.cli.datasets import refuse_own_source
+from digitpad.cli.options import AsJson, Data, Limit, Prep, Seed, with_import_options
 from digitpad.cli.printing import print_json, print_note, print_table, progress_bar
 
 if TYPE_CHECKING:
     from digitpad.lab.model import Model, Results
 
 
+@with_import_options
 def train(
     algorithm: Annotated[str, Argument(help="One of those that 'digitpad list' shows.")],
     data: Data = "mnist16",
@@ -35,6 +37,7 @@ def train(
     from digitpad.lab.store import store
 
     run = Run(make_algorithm(algorithm, parse_assignments(settings or [])), data, limit, prep, seed)
+    _check_destination(out, data)
     with progress_bar() as watch:
         model = run_training(run, watch)
     if out:
@@ -46,6 +49,7 @@ def train(
         print(f"Saved to {out}." if out else f"Saved as '{model.name}'.")
 
 
+@with_import_options
 def evaluate(
     model: Annotated[str, Argument(help="A model's file or name, or built-in.")],
     data: Annotated[
@@ -60,8 +64,18 @@ def evaluate(
 
     loaded = load_model(model)
     with progress_bar() as watch:
-        results = runs.evaluate(loaded, load_dataset(data) if data else None, watch)
+        results = runs.evaluate(loaded, load_dataset(data, watch=watch) if data else None, watch)
     _print_results(loaded, results, as_json)
+
+
+def _check_destination(out: Path | None, data: str) -> None:
+    """Before the run, so that its result is not lost at the end."""
+    from digitpad.core.files import check_writable
+    from digitpad.core.folders import home
+
+    if out:
+        refuse_own_source(out, data)
+    check_writable(out or home() / "models" / "model.npz")
 
 
 def _print_results(model: Model, results: Results, as_json: bool) -> None:

@@ -2,20 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from digitpad.core.errors import BadFile, unknown_name
+import numpy as np
+
+from digitpad.core.errors import BadFile, BadSetting, unknown_name
 from digitpad.core.files import PathLike
 from digitpad.core.folders import bundled
-from digitpad.data import semeion
+from digitpad.core.progress import Watch, unwatched
+from digitpad.data import imports, mine, semeion
 from digitpad.data.dataset import Dataset
-from digitpad.data.reading import read_dataset
+from digitpad.data.options import ImportOptions, exists, split_source
+from digitpad.data.pixels import scaled_pixels
 from digitpad.ink.framing import GRID16, Framing
+from digitpad.ink.measuring import MNIST_FRAMING
 
 DEFAULT_DATASET = "mnist16"
 
-_MNIST = Framing(28, 28, 20 / 28, "keep", "mass", pen=0.125, binary=False, offset=0.5)
 _OPTDIGITS = Framing(8, 8, 1.0, "keep", "box", pen=0.19, binary=False, widest=0.75)
 
 
@@ -24,11 +28,18 @@ class Listing:
     name: str
     description: str
     load: Callable[[], Dataset]
-    ready: bool = True  # False until it has been downloaded
+    is_ready: Callable[[], bool] = lambda: True
+    path: Path | None = None  # of an imported dataset, which the user may delete
+
+    @property
+    def ready(self) -> bool:
+        """False until Semeion has been downloaded, and while `mine` is empty."""
+        return self.is_ready()
 
 
-def listings() -> dict[str, Listing]:
-    named = [
+_OWN = {
+    listing.name: listing
+    for listing in (
         Listing(
             "mnist16",
             "MNIST on the binary 16×16 grid: 60,000 digits, and 10,000 to test",
@@ -37,7 +48,7 @@ def listings() -> dict[str, Listing]:
         Listing(
             "mnist",
             "MNIST in 28×28 greys: 60,000 digits, and 10,000 to test",
-            lambda: _bundled("mnist", _MNIST, shuffled=True),
+            lambda: _bundled("mnist", MNIST_FRAMING, shuffled=True),
         ),
         Listing(
             "optdigits",
@@ -48,30 +59,106 @@ def listings() -> dict[str, Listing]:
             "semeion",
             "1,593 binary 16×16 digits, each stretched over the whole grid",
             semeion.load,
-            ready=semeion.is_installed(),
+            semeion.is_installed,
         ),
-    ]
-    return {listing.name: listing for listing in named}
+        Listing(
+            mine.NAME,
+            "The digits that you have taught, on the binary 16×16 grid",
+            mine.load,
+            mine.is_ready,
+        ),
+    )
+}
 
 
-def load_dataset(source: PathLike = DEFAULT_DATASET) -> Dataset:
-    """A dataset by its name, or from a path, which is read afresh each time."""
-    known, path = listings(), Path(source)
-    if isinstance(source, str) and source in known:
-        return known[source].load()
-    if path.exists():
-        return read_dataset(path)
+def listings() -> dict[str, Listing]:
+    """The app's own datasets, and then the user's imports."""
+    return _OWN | {
+        each.name: Listing(
+            each.name, each.description, partial(imports.load, each.path, each.name), path=each.path
+        )
+        for each in imports.stored_imports(_OWN)[0]
+    }
+
+
+def load_dataset(
+    source: PathLike = DEFAULT_DATASET,
+    *,
+    label_column: str | int | None = None,
+    polarity: str | None = None,
+    orientation: str | None = None,
+    shape: str | None = None,
+    watch: Watch = unwatched,
+) -> Dataset:
+    """A dataset by its name, or from a path, which is read afresh each time.
+
+    The options settle what a file leaves open; see `ImportOptions`. The dataset's `name` carries
+    them, so that it loads the same dataset again.
+    """
+    where, options = split_source(str(source))
+    options = options.updated(
+        label_column=label_column, polarity=polarity, orientation=orientation, shape=shape
+    )
+    known = _OWN if where in _OWN else listings()
+    if isinstance(source, str) and where in known:
+        if options != ImportOptions():
+            raise BadSetting(f"Import options are for a file, and '{where}' is a dataset's name.")
+        return known[where].load()
+    from digitpad.data.reading import import_file  # the readers are slow to import
+
+    return import_file(existing_path(where), options, watch).data
+
+
+def existing_path(where: str) -> Path:
+    path = Path(where)
+    if exists(where):
+        return path
     if path.suffix or len(path.parts) > 1:
         raise BadFile(f"There is no file or folder at {path}.")
-    raise unknown_name("dataset", str(source), known)
+    raise unknown_name("dataset", where, listings())
+
+
+def suggested_name(data: Dataset) -> str:
+    """Its file's name without the suffixes, numbered if that is taken."""
+    stem = data.title.removesuffix(".gz")
+    stem = Path(stem).stem if Path(stem).suffix.lower() not in (".train", ".test") else stem
+    try:
+        stem = imports.checked_name(stem[:60])
+    except BadSetting:
+        stem = "imported"
+    return imports.free_name(stem, listings())
+
+
+def keep_dataset(data: Dataset, name: str | None = None) -> str:
+    """Store a copy, which is listed from now on. Returns its name."""
+    name = suggested_name(data) if name is None else imports.checked_name(name)
+    if name in listings():
+        raise BadSetting(f"There is already a dataset called '{name}'.")
+    path = imports.save(data, name)
+    return next((each.name for each in listings().values() if each.path == path), name)
+
+
+def imported_path(name: str) -> Path:
+    """The file of an imported dataset, for `imports.delete`."""
+    known = listings()
+    if name not in known:
+        raise unknown_name("dataset", name, known)
+    if (path := known[name].path) is None:
+        raise BadSetting(f"Only imported datasets can be deleted, and '{name}' is not one.")
+    return path
 
 
 @cache
 def _bundled(name: str, framing: Framing, shuffled: bool) -> Dataset:
-    data = read_dataset(bundled(f"resources/datasets/{name}.npz"), framing)
-    assert data.test is not None
-    for part in (data, data.test):  # every caller shares these arrays
-        assert part.labels is not None
-        part.images.flags.writeable = part.labels.flags.writeable = False
-    test = replace(data.test, name=name, shuffled=shuffled)
-    return replace(data, name=name, test=test, shuffled=shuffled)
+    with np.load(bundled(f"resources/datasets/{name}.npz"), allow_pickle=False) as npz:
+        train, test = (
+            Dataset(
+                name,
+                scaled_pixels(npz[f"x_{part}"]),
+                npz[f"y_{part}"].astype(np.int64),
+                framing,
+                shuffled=shuffled,
+            )
+            for part in ("train", "test")
+        )
+    return replace(train, test=test).shared()

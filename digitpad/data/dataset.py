@@ -8,6 +8,8 @@ from typing import Self
 import numpy as np
 
 from digitpad.core.errors import BadData, BadSetting
+from digitpad.data.options import split_source
+from digitpad.data.pixels import scaled_pixels as scaled_pixels
 from digitpad.ink.framing import Framing
 
 
@@ -29,8 +31,23 @@ class Dataset:
 
     @property
     def title(self) -> str:
-        """The name without its folders, where it is a path."""
-        return Path(self.name).name
+        """The name without its folders and options, where it is a path."""
+        return Path(split_source(self.name)[0]).name
+
+    def summary(self) -> str:
+        rows, columns = self.framing.shape
+        kind = "images" if self.labels is not None else "unlabelled images"
+        tests = "" if self.test is None else f", and {len(self.test):,} to test"
+        return f"{len(self):,} {kind} of {rows}×{columns}{tests}"
+
+    def shared(self) -> Self:
+        """The same dataset with its arrays read-only, so that every caller can be given it."""
+        self.images.flags.writeable = False
+        if self.labels is not None:
+            self.labels.flags.writeable = False
+        if self.test is not None:
+            self.test.shared()
+        return self
 
     def take(self, chosen: np.ndarray | slice) -> Self:
         labels = None if self.labels is None else self.labels[chosen]
@@ -71,19 +88,3 @@ class Dataset:
         """Tells whether two datasets are the same samples, whatever they are called."""
         sample = self.images[:: max(1, len(self) // 500)]
         return f"{len(self)}-{zlib.crc32(sample.tobytes()):08x}"
-
-
-def scaled_pixels(pixels: np.ndarray) -> np.ndarray:
-    """Float32 from 0 to 1, from any of the usual ranges: 0..1, 0..16, 0..255, -1..1, 16-bit."""
-    if not pixels.size:
-        return pixels.astype(np.float32)
-    low, high = float(pixels.min()), float(pixels.max())
-    if not np.isfinite([low, high]).all():
-        raise BadData("The images hold a pixel that is not a finite number.")
-    if low >= 0 and high <= 1:
-        return pixels.astype(np.float32, copy=False)
-    top = next((top for top in (1, 16, 255, 65535) if high <= top), high)
-    if low >= 0:
-        return np.divide(pixels, top, dtype=np.float32)
-    bottom, top = (-1, 1) if low >= -1 and high <= 1 else (low, high)
-    return np.subtract(pixels, bottom, dtype=np.float32) / np.float32(top - bottom or 1)

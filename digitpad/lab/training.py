@@ -24,6 +24,7 @@ from digitpad.data.dataset import Dataset
 from digitpad.features.chain import Preparation, layouts, parse_steps
 from digitpad.features.contract import Step
 from digitpad.lab import holding_out
+from digitpad.lab.memory import check_fits
 from digitpad.lab.metrics import agreement, count_table, sse
 from digitpad.lab.model import Model, Origin, Results
 from digitpad.lab.naming import name_clusters, prepared_prototypes
@@ -92,6 +93,7 @@ def planned_steps(algorithm: Algorithm, prep: str | None, data: Dataset) -> tupl
         raise BadData(f"{algorithm.name} needs labels, and {data.name} has none; try a clusterer.")
     elif not (data.labels != data.labels[:1]).any():
         raise BadData(f"{algorithm.name} needs at least two classes, and {data.name} has fewer.")
+    check_fits(algorithm, steps, data)
     return steps
 
 

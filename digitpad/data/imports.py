@@ -1,0 +1,114 @@
+"""The datasets that the user has imported: a copy of each, in a file of its own."""
+
+import uuid
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from digitpad.core.archive import read_archive, write_archive
+from digitpad.core.errors import BadFile, BadSetting
+from digitpad.core.folders import home
+from digitpad.data.dataset import Dataset
+from digitpad.data.limits import check_size
+from digitpad.data.pixels import Levels, compact_pixels, exact_images
+from digitpad.ink.framing import Framing
+from digitpad.ink.measuring import check_framing
+
+FORMAT = 1
+_LONGEST_NAME = 80
+_NOT_IN_NAMES = "/\\?"  # they would make a name look like a path
+
+
+@dataclass(frozen=True)
+class Import:
+    """A stored dataset, known from its header alone."""
+
+    path: Path
+    name: str
+    description: str
+
+
+def stored_imports(reserved: Collection[str] = ()) -> tuple[list[Import], list[BadFile]]:
+    """The imports, oldest first, and an error that names each file that would not open."""
+    found, damaged, taken = [], [], set(reserved)
+    for path in sorted((home() / "datasets").glob("*.npz")):
+        try:
+            with read_archive(path, "dataset", FORMAT, arrays=False) as saved:
+                # Two windows may have chosen one name at the same moment.
+                name = free_name(checked_name(saved["name"]), taken)
+                found.append(Import(path, name, str(saved["description"])))
+                taken.add(name)
+        except BadFile as error:
+            if path.exists():  # or another window has just deleted it
+                damaged.append(error)
+    return found, damaged
+
+
+def checked_name(name: str) -> str:
+    name = " ".join(name.split())
+    plain = name.isprintable() and not set(name) & set(_NOT_IN_NAMES)
+    if not plain or not name.strip(".") or len(name) > _LONGEST_NAME:
+        raise BadSetting(
+            f"A dataset's name has 1 to {_LONGEST_NAME} characters, and no slash or question mark."
+        )
+    return name
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    free, copy = name, 1
+    while free in taken:
+        copy += 1
+        free = f"{name}-{copy}"
+    return free
+
+
+def save(data: Dataset, name: str) -> Path:
+    """The name stays out of the path: any text can be a name, and two windows never collide."""
+    parts = []
+    for part in [data] if data.test is None else [data, data.test]:
+        pixels, top = compact_pixels(part.images)
+        parts.append({"pixels": pixels, "top": top, "labels": part.labels})
+    content = {
+        "name": checked_name(name),
+        "description": f"{data.summary()}; imported from {data.title}",
+        "framing": data.framing,
+        "parts": parts,
+    }
+    path = home() / "datasets" / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{uuid.uuid4().hex[:6]}.npz"
+    write_archive(path, "dataset", FORMAT, content)
+    return path
+
+
+@lru_cache(maxsize=1)  # its file never changes, and a page asks for the same one again and again
+def load(path: Path, name: str) -> Dataset:
+    with read_archive(path, "dataset", FORMAT) as saved:
+        framing = check_framing(Framing(**saved["framing"]))
+        train, *rest = (_arrays(part, framing) for part in saved["parts"])
+        test = Dataset(name, *rest[0], framing) if rest else None
+        return Dataset(name, *train, framing, test).shared()
+
+
+def delete(path: Path) -> None:
+    load.cache_clear()
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadFile(f"Cannot delete {path}: {error.strerror}.") from error
+
+
+def _arrays(part: dict[str, Any], framing: Framing) -> tuple[np.ndarray, np.ndarray | None]:
+    pixels, labels, top = part["pixels"], part["labels"], part["top"]
+    if pixels.shape[1:] != framing.shape or not 0 <= pixels.min() <= pixels.max() <= top < 1e6:
+        raise ValueError("pixels")
+    if top < 1 or (
+        labels is not None
+        and (labels.shape, labels.dtype.kind) not in [(pixels.shape[:1], kind) for kind in "iU"]
+    ):
+        raise ValueError("labels")
+    check_size("it", len(pixels), framing.shape, stored_bytes=0)
+    return exact_images(pixels, Levels(0, top)), labels

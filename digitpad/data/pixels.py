@@ -1,0 +1,113 @@
+"""Pixels as files store them, made into upright images from 0 to 1 with ink high."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from digitpad.core.errors import BadData
+
+_USUAL_TOPS = (1, 16, 255, 65535)
+_SAMPLE = 1000  # images: enough to judge a whole file by
+_BLOCK_PIXELS = 1 << 18  # at a time, so that temporaries stay in the cache
+_ROUNDING = 0.15  # of a grey level: what printing it with three decimals can lose
+
+UPRIGHT_FROM: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "upright": lambda images: images,
+    "transposed": lambda images: images.transpose(0, 2, 1),
+    "flipped": lambda images: images[:, ::-1],
+    "mirrored": lambda images: images[:, :, ::-1],
+    "turned-left": lambda images: np.rot90(images, -1, (1, 2)),
+    "turned-right": lambda images: np.rot90(images, 1, (1, 2)),
+}
+
+
+@dataclass(frozen=True)
+class Levels:
+    """The stored values that stand for bare paper and for full ink."""
+
+    paper: float
+    ink: float
+
+    @classmethod
+    def spanning(cls, low: float, high: float) -> Self:
+        """The usual range that such values fill: 0..1, 0..16, 0..255, 16-bit or -1..1."""
+        if not np.isfinite([low, high]).all() or max(-low, high) > 1e30:
+            raise BadData("The images hold a pixel that is not a finite number.")
+        if low < 0:
+            return cls(low, max(high, -low, low + 1e-6))
+        top = next((top for top in _USUAL_TOPS if high <= top), high)
+        return cls(0, top if top == 1 or high > top / 2 else high)
+
+    def inverted(self) -> "Levels":
+        return Levels(self.ink, self.paper)
+
+    def scale(self, pixels: np.ndarray) -> np.ndarray:
+        scaled = pixels.astype(np.float32, order="C")
+        if self.paper > self.ink:
+            np.subtract(np.float32(self.paper), scaled, out=scaled)
+        elif self.paper:
+            scaled -= np.float32(self.paper)
+        scaled /= abs(np.float32(self.ink) - np.float32(self.paper))
+        return scaled
+
+
+def scaled_pixels(pixels: np.ndarray) -> np.ndarray:
+    """Float32 from 0 to 1, from any of the usual ranges."""
+    levels = Levels.spanning(float(pixels.min(initial=0)), float(pixels.max(initial=0)))
+    return pixels.astype(np.float32, copy=False) if levels == Levels(0, 1) else levels.scale(pixels)
+
+
+def exact_images(pixels: np.ndarray, levels: Levels) -> np.ndarray:
+    """Scaled images. Greys that were 0..255 before they were printed as decimals are so again."""
+    images = np.empty(pixels.shape, np.float32)
+    printed = pixels.dtype.kind == "f"
+    for block in blocks(pixels):
+        images[block] = levels.scale(pixels[block])
+        printed = printed and _in_steps(images[block], 255, _ROUNDING)
+    if printed:
+        for block in blocks(images):
+            images[block] = np.rint(images[block] * 255) / np.float32(255)
+    return images
+
+
+def compact_pixels(images: np.ndarray) -> tuple[np.ndarray, int]:
+    """The images as whole numbers where that loses nothing, and the value of full ink."""
+    for top in (255, 16):
+        if all(_in_steps(images[block], top, 1e-4) for block in blocks(images)):
+            pixels = np.empty(images.shape, np.uint8)
+            for block in blocks(images):
+                pixels[block] = np.rint(images[block] * top)
+            return pixels, top
+    return images, 1
+
+
+def blocks(images: np.ndarray) -> Iterator[slice]:
+    step = max(1, _BLOCK_PIXELS // images[0].size)
+    return (slice(start, start + step) for start in range(0, len(images), step))
+
+
+def sample_of(items: np.ndarray) -> np.ndarray:
+    return items[:: max(1, len(items) // _SAMPLE)]
+
+
+def is_dark_on_light(images: np.ndarray) -> bool:
+    """Ink is whichever extreme is the rarer, by a clear margin."""
+    low, high = images.min(), images.max()
+    return bool(images.mean() - low > 0.55 * (high - low) if high > low else low > 0.5)
+
+
+def tallness(images: np.ndarray) -> float:
+    """How many times further a typical image's ink spreads down than across."""
+    spreads = []
+    for profile in (images.sum(axis=2), images.sum(axis=1)):
+        weights = profile / np.maximum(profile.sum(axis=1, keepdims=True), 1e-9)
+        positions = np.arange(profile.shape[1])
+        spreads.append(weights @ positions**2 - (weights @ positions) ** 2 + 0.1)
+    return float(np.sqrt(np.median(spreads[0] / spreads[1]))) if len(images) else 1.0
+
+
+def _in_steps(images: np.ndarray, top: int, tolerance: float) -> bool:
+    levels = images * top
+    return bool(np.abs(levels - np.rint(levels)).max() <= tolerance)
