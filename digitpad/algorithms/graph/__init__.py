@@ -1,0 +1,1 @@
+"""The parts of spectral clustering: neighbours, eigenvectors and cuts."""
