@@ -14,6 +14,7 @@ PAGES = {
     "Train": "digitpad.gui.train.page.TrainPage",
     "Clusters": "digitpad.gui.clusters.page.ClustersPage",
     "Compare": "digitpad.gui.compare.page.ComparePage",
+    "Data": "digitpad.gui.data.page.DataPage",
 }
 
 Shortcut = str | QKeySequence.StandardKey

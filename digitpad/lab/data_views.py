@@ -62,8 +62,24 @@ def members(data: Dataset, label: str | None) -> np.ndarray:
 
 
 def digits(data: Dataset, chosen: np.ndarray, title: str) -> ImageGrid:
-    part = data if len(chosen) == len(data) and (np.diff(chosen) == 1).all() else data.take(chosen)
+    whole = np.array_equal(chosen, np.arange(len(data)))
+    part = data if whole else data.take(chosen)  # a copy of them all could be gigabytes
     return ImageGrid(title, part.images, _captions(part))
+
+
+def first_digits(data: Dataset, count: int) -> ImageGrid:
+    """The first samples; but where the file is sorted by label, the first of each label."""
+    places, title = np.arange(min(count, len(data))), "The first digits"
+    if data.labels is not None:
+        classes, which = np.unique(data.labels, return_inverse=True)
+        runs = 1 + np.count_nonzero(np.diff(which[places]))
+        if runs < len(places) / 2 and len(np.unique(which[places])) < len(classes):
+            each = max(1, count // len(classes))
+            firsts = [
+                np.flatnonzero(which == index)[:each] for index in range(len(classes))[:count]
+            ]
+            places, title = np.concatenate(firsts), "The first digits of each label"
+    return digits(data, places, title)
 
 
 def examples(data: Dataset, label: str | None, seed: int) -> np.ndarray:

@@ -1,21 +1,23 @@
 """Choosing a dataset, and how much of it."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from digitpad.core.errors import BadSetting
 from digitpad.core.progress import Progress
 from digitpad.data import semeion
 from digitpad.data.catalogue import DEFAULT_DATASET, listings
+from digitpad.data.limits import MAX_SAMPLES
+from digitpad.data.options import exists, split_source
 from digitpad.gui.jobs import Job, Work
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import TIGHT
 from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.basics import button, column, combo, label, panel, plain_tip, row
 from digitpad.gui.widgets.settings_form import form_row
-
-_MOST_SAMPLES = 1_000_000
 
 
 class DatasetPicker(QWidget):
@@ -35,7 +37,7 @@ class DatasetPicker(QWidget):
         self.limit_box = QSpinBox(
             accessibleName="Most samples to use",
             toolTip=plain_tip("Use at most this many training samples. Fewer is quicker."),
-            maximum=_MOST_SAMPLES,
+            maximum=MAX_SAMPLES,
             singleStep=1000,
             specialValueText="all",
             keyboardTracking=False,
@@ -62,15 +64,13 @@ class DatasetPicker(QWidget):
 
     def set_source(self, source: str, limit: int | None = None) -> None:
         """A name or a path. One that is gone leaves the choice as it was."""
-        if (
-            self.chooser.findData(source) < 0
-            and Path(source).is_absolute()
-            and Path(source).exists()
-        ):
-            self.chooser.addItem(Path(source).name, source)
+        with suppress(BadSetting):  # remembered from a version with other options
+            path = split_source(source)[0]
+            if self.chooser.findData(source) < 0 and Path(path).is_absolute() and exists(path):
+                self.chooser.addItem(Path(path).name, source)
         if (index := self.chooser.findData(source)) >= 0:
             self.chooser.setCurrentIndex(index)
-        self.limit_box.setValue(min(limit or 0, _MOST_SAMPLES))
+        self.limit_box.setValue(min(limit or 0, MAX_SAMPLES))
 
     def _list(self) -> None:
         source, limit = self.source(), self.limit()

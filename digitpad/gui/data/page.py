@@ -1,0 +1,286 @@
+"""The Data page."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QListWidget, QStackedWidget, QTabBar
+
+from digitpad.core.errors import DigitpadError
+from digitpad.core.progress import Watch
+from digitpad.data import imports, mine
+from digitpad.data.catalogue import DEFAULT_DATASET, imported_path, listings, load_dataset
+from digitpad.data.dataset import Dataset
+from digitpad.data.export import export_dataset
+from digitpad.gui.data.views import (
+    CentringView,
+    DigitsView,
+    PreparationView,
+    Selection,
+    View,
+    caught,
+)
+from digitpad.gui.jobs import Lane
+from digitpad.gui.page import Page
+from digitpad.gui.state import AppState
+from digitpad.gui.theme import PAD
+from digitpad.gui.widgets import dialogs
+from digitpad.gui.widgets.basics import (
+    Card,
+    EmptyState,
+    action_button,
+    column,
+    combo,
+    label,
+    panel,
+    row,
+)
+from digitpad.gui.widgets.dataset_picker import DatasetPicker
+from digitpad.gui.widgets.job_strip import JobStrip
+from digitpad.lab import data_views
+
+if TYPE_CHECKING:
+    from digitpad.gui.data.preview import ImportPreview
+
+_VIEWS = {"Digits": DigitsView, "Preparation": PreparationView, "Centring": CentringView}
+_EXPORTS = "numpy arrays, with the test part (*.npz);;CSV of the part on show (*.csv)"
+_BRING = (
+    "Drop a file or a folder here: a CSV table, IDX, .npz, UNIPEN strokes, "
+    "or pictures in folders named 0 to 9, zipped or not."
+)
+
+Loaded = tuple[Dataset, list[dict[str, int]]]  # with each part's count of each label
+
+
+class DataPage(Page):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state)
+        self.setAcceptDrops(True)
+        self._loading = Lane(state.jobs)
+        self._loaded: Loaded | None = None
+        self._stale = True
+        self.preview: ImportPreview | None = None
+        self.picker = DatasetPicker(state, limit=False)
+        self.picker.set_source(state.recall("data/source", DEFAULT_DATASET))
+        self.part = combo("Training or test part")
+        self.label = QListWidget(accessibleName="Label to show", uniformItemSizes=True)
+        self.label.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._label_names: list[str | None] = []
+        self._label: str | None = None
+        self._views: dict[str, View] = {}
+        self.tabs = QTabBar(accessibleName="Views", expanding=False)
+        self.empty = EmptyState("")
+        self._lay_out()
+        self.picker.changed.connect(self._load)
+        self.part.activated.connect(self._list_labels)
+        self.label.currentRowChanged.connect(self._choose_label)
+        self.tabs.currentChanged.connect(self._show_view)
+        self.tabs.setCurrentIndex(state.recall("data/view", 0))
+        state.jobs.run(lambda watch: imports.stored_imports()[1], self._name_damaged)
+
+    @property
+    def view(self) -> View:
+        """That of the chosen tab. Each is built when first needed, so that the page opens fast."""
+        title = self.tabs.tabText(self.tabs.currentIndex())
+        if title not in self._views:
+            self._views[title] = _VIEWS[title](self.state)
+            self._right.addWidget(self._views[title])
+            self._views[title].select(self._selection())
+        return self._views[title]
+
+    def open_path(self, path: Path) -> None:
+        """Preview a file or a folder, to import it."""
+        if self.preview is None:
+            from digitpad.gui.data.preview import ImportPreview  # with it come all the readers
+
+            self.preview = ImportPreview(self.state)
+            self.preview.closed.connect(partial(self._modes.setCurrentIndex, 0))
+            self.preview.imported.connect(self._imported)
+            self._modes.addWidget(self.preview)
+        if self.preview.isEnabled():
+            self._modes.setCurrentWidget(self.preview)
+            self.preview.open(path)
+
+    def closing(self) -> None:
+        self.state.remember("data/source", self.picker.source())
+        self.state.remember("data/view", self.tabs.currentIndex())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale or self.picker.source() == mine.NAME:
+            self._load()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := [
+            Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()
+        ]:
+            event.acceptProposedAction()
+            self.open_path(paths[0])
+            if len(paths) > 1:
+                self.state.tell(
+                    f"Only {paths[0].name} is opened; drop their folder to take them all."
+                )
+
+    def _lay_out(self) -> None:
+        keys = QKeySequence.StandardKey
+        open_file = self.command("Import a file…", keys.Open, self._choose_file)
+        open_folder = self.command("Import a folder…", "Ctrl+Shift+O", self._choose_folder)
+        self._export = self.command("Export the dataset…", "Ctrl+E", self._export_dataset)
+        self._delete = self.command("Delete the dataset…", "Ctrl+Delete", self._delete_dataset)
+        self._right = QStackedWidget()
+        for index, title in enumerate(_VIEWS):
+            self.tabs.addTab(title)
+            self.command(title, f"Alt+{index + 1}", partial(self.tabs.setCurrentIndex, index))
+        self._right.addWidget(Card("", (self.empty, 1)))
+        self.command("Other digits", "Ctrl+R", self._show_others)
+        self.command("Save the figure…", keys.Save, self._save_figure)
+        self.command("Close the preview", "Esc", self._close_preview)
+        self.strip = JobStrip(self)
+        self.strip.busy_changed.connect(self._enable)
+        self.export_button = action_button(self._export, text="Export…")
+        self.delete_button = action_button(self._delete, text="Delete…")
+        dataset = Card(
+            "Dataset",
+            self.picker,
+            self.part,
+            (self.label, 1),
+            self.strip,
+            row((self.export_button, 1), (self.delete_button, 1)),
+        )
+        buttons = row(
+            (action_button(open_file, "primary", "Open file…"), 1),
+            (action_button(open_folder, text="Open folder…"), 1),
+        )
+        own = Card("Your own data", label(_BRING, "muted", wrap=True), buttons)
+        side = panel(column((dataset, 1), own, gap=PAD))
+        self._modes = QStackedWidget()
+        right = column(self.tabs, (self._right, 1))
+        self._modes.addWidget(panel(row((side, 22), (right, 78), gap=PAD)))
+        self.setLayout(column(self._modes))
+
+    def _load(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            source = self.picker.source()
+            self._show_loaded(None)
+            self.empty.describe(f"Loading {source}…")
+            self._loading.replace(caught(partial(_counted, source)), self._show_loaded)
+
+    def _show_loaded(self, outcome: Loaded | DigitpadError | None) -> None:
+        self._loaded = outcome if isinstance(outcome, tuple) else None
+        if isinstance(outcome, DigitpadError):
+            self.empty.describe("Nothing to show yet", str(outcome))
+            if self.picker.source() == "semeion" and not self.picker.ready():
+                self.empty.describe("Semeion is one download away", "Press Download, on the left.")
+        self.part.clear()
+        if self._loaded:
+            data = self._loaded[0]
+            self.part.addItem(f"{len(data):,} to train on")
+            if data.test is not None:
+                self.part.addItem(f"{len(data.test):,} to test")
+        self._list_labels()
+        self._show_view()
+        self._enable()
+
+    def _list_labels(self) -> None:
+        counts = self._loaded[1][self.part.currentIndex()] if self._loaded else {}
+        self._label_names = [None, *counts]
+        self.label.blockSignals(True)
+        self.label.clear()
+        if self._loaded:
+            self.label.addItem("Every label" if counts else "No labels")
+            self.label.addItems([f"{name}   ({count:,})" for name, count in counts.items()])
+            self._label = self._label if self._label in counts else None
+            self.label.setCurrentRow(self._label_names.index(self._label))
+        self.label.blockSignals(False)
+        self._select()
+
+    def _choose_label(self, index: int) -> None:
+        self._label = self._label_names[max(index, 0)]
+        self._select()
+
+    def _selection(self) -> Selection | None:
+        if self._loaded is None:
+            return None
+        whole = self._loaded[0]
+        testing = self.part.currentIndex() > 0
+        return Selection(whole.test if testing and whole.test else whole, self._label)
+
+    def _select(self) -> None:
+        for view in self._views.values():
+            view.select(self._selection())
+
+    def _show_view(self) -> None:
+        self._right.setCurrentWidget(self.view if self._loaded else self._right.widget(0))
+
+    def _show_others(self) -> None:
+        self.tabs.setCurrentIndex(list(_VIEWS).index("Preparation"))
+        if isinstance(view := self.view, PreparationView):
+            view.show_others()
+
+    def _enable(self) -> None:
+        listing = listings().get(self.picker.source())
+        self._export.setEnabled(self._loaded is not None and self.strip.job is None)
+        self._delete.setEnabled(listing is not None and listing.path is not None)
+        self.part.setVisible(self.part.count() > 1)
+
+    def _choose_file(self) -> None:
+        if path := dialogs.open_path(self, "Import a dataset"):
+            self.open_path(path)
+
+    def _choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Import a folder"):
+            self.open_path(Path(folder))
+
+    def _close_preview(self) -> None:
+        if self.preview is not None and self.preview.isEnabled():
+            self.preview.dismiss()
+
+    def _imported(self, name: str) -> None:
+        self.state.datasets_changed.emit()
+        self.picker.set_source(name)
+        self.state.tell(f"Imported as '{name}'. Train, Compare and --data list it from now on.")
+
+    def _export_dataset(self) -> None:
+        if self._loaded is None or (selection := self._selection()) is None:
+            return
+        whole, part = self._loaded[0], selection.data
+        if path := dialogs.save_path(self, "Export the dataset", whole.title, _EXPORTS):
+            work = partial(export_dataset, part if path.suffix.lower() == ".csv" else whole, path)
+            self.strip.follow(self.state.jobs.run(work, partial(self._exported, path)))
+
+    def _exported(self, path: Path, count: int) -> None:
+        self.state.tell(f"Saved {count:,} images to {path}.")
+
+    def _delete_dataset(self) -> None:
+        name = self.picker.source()
+        question = (
+            f"Delete the dataset '{name}'? This cannot be undone. "
+            "Its original file and the models trained on it stay."
+        )
+        if dialogs.confirm(self, question):
+            self.state.jobs.run(
+                lambda watch: imports.delete(imported_path(name)), partial(self._deleted, name)
+            )
+
+    def _deleted(self, name: str, _: object) -> None:
+        self.state.datasets_changed.emit()
+        self.state.tell(f"Deleted '{name}'.")
+
+    def _save_figure(self) -> None:
+        if self._loaded and (card := self.view.main_card()):
+            card.save()
+
+    def _name_damaged(self, errors: list[DigitpadError]) -> None:
+        if errors:
+            self.state.complain(" ".join(map(str, errors)))
+
+
+def _counted(source: str, watch: Watch) -> Loaded:
+    data = load_dataset(source, watch=watch)
+    return data, [data_views.label_counts(part) for part in (data, data.test) if part is not None]
