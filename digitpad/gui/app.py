@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 
-from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from digitpad.gui.jobs import explain
@@ -39,6 +39,8 @@ def application() -> QApplication:
         app = QApplication(sys.argv[:1])
         qInstallMessageHandler(previous)
     app.setApplicationName("digitpad")
+    # Merging the mouse moves that queue up in a busy moment would cut the corners off a digit.
+    app.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
     return app
 
 

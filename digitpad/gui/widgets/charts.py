@@ -18,13 +18,22 @@ _MOST_MARKED = 40  # points on a line
 _MOST_SMOOTHED = 400  # past this, wide and antialiased lines take longer than a frame to paint
 
 
+class _Axis(pg.AxisItem):
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.logMode:
+            return [f"{10**value:,.6g}" for value in values]
+        largest = max(map(abs, values), default=0)
+        unit, suffix = (1e6, "M") if largest >= 1e6 else (1e3, "k") if largest >= 1e4 else (1, "")
+        return [f"{round(value / unit, 9):,.6g}{suffix}" if value else "0" for value in values]
+
+
 class ChartView(pg.PlotWidget, Picture):
     """A Plot or Bars. Showing a longer version of the same curve is cheap."""
 
     figure: Plot | Bars | None = None
 
     def __init__(self) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__(enableMenu=False, axisItems={at: _Axis(at) for at in ("left", "bottom")})
         self._curves: list[pg.PlotDataItem] = []
         self._legend = self.addLegend(offset=(-4, 4))
         self._marker = pg.InfiniteLine()

@@ -1,0 +1,1 @@
+"""The Clusters page: replay a clusterer, and look inside its clusters."""

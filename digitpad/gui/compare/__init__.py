@@ -1,0 +1,1 @@
+"""The Compare page: algorithms side by side, and the studies."""

@@ -1,0 +1,60 @@
+"""The digits of one confusion cell, and what every classifier made of each."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from digitpad.gui.state import AppState
+from digitpad.gui.theme import PAD
+from digitpad.gui.widgets.basics import EmptyState, button, row
+from digitpad.gui.widgets.figure_card import FigureCard
+from digitpad.gui.widgets.image_grid import ImageGridView
+from digitpad.gui.widgets.table import TableView
+from digitpad.lab.comparison import Row, Standings
+from digitpad.lab.figures import ImageGrid, Table
+
+
+class ConfusedDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, state: AppState, standings: Standings, of: Row, cell: np.ndarray
+    ) -> None:
+        """`cell` is the true label and the answer."""
+        title = f"True {cell[0]}, read as {cell[1]} by {of.algorithm}"
+        super().__init__(parent, windowTitle=title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._state, self._standings, self._truth = state, standings, cell[0]
+        data = standings.data
+        self._samples = np.flatnonzero((data.labels == cell[0]) & (of.predicted == cell[1]))
+        self.grid, self.table = ImageGridView(smallest=48, largest=96), TableView()
+        digits = FigureCard(state, title, self.grid, empty=EmptyState("There are none"))
+        self.answers = FigureCard(state, "Every answer", self.table)
+        self.open_button = button("Open it in Draw", self._open_digit, tip="Ask your own models")
+        self.answers.add(row(None, self.open_button))
+        self.setLayout(row((digits, 3), (self.answers, 2), gap=PAD))
+        self.setContentsMargins(PAD, PAD, PAD, PAD)
+        self.resize(900, 460)
+        self.grid.selected.connect(self._show_answers)
+        if len(self._samples):
+            note = f"{len(self._samples):,} of them. Click one to see every model's answer to it."
+            digits.show_figure(ImageGrid(title, data.images[self._samples]), note)
+            self.grid.select(0)
+            self.grid.setFocus()
+            self._show_answers(0)
+        else:
+            self.answers.hide()
+
+    def _show_answers(self, index: int) -> None:
+        rows = []
+        for each in self._standings.classifiers:
+            assert each.predicted is not None
+            answer = each.predicted[self._samples[index]]
+            verdict = "right" if answer == self._truth else "wrong"
+            rows.append([str(each.algorithm), str(answer), verdict])
+        table = Table("Every answer", ("Classifier", "Answer", "Verdict"), rows)
+        self.answers.show_figure(table, "Each was trained without this digit.")
+
+    def _open_digit(self) -> None:
+        data = self._standings.data
+        image = data.images[self._samples[self.grid.current]]
+        self._state.open_digit(image, self.windowTitle(), data.framing)
+        self.accept()

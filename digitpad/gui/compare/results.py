@@ -1,0 +1,174 @@
+"""A comparison's tables and plots, and a closer look at one row."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from digitpad.algorithms.contract import Clusterer, Clustering
+from digitpad.core.progress import Watch
+from digitpad.gui.compare.confused import ConfusedDialog
+from digitpad.gui.jobs import Lane
+from digitpad.gui.state import AppState
+from digitpad.gui.widgets.basics import ElidedLabel, EmptyState, column, label
+from digitpad.gui.widgets.figure_card import FigureTabs, Tab
+from digitpad.gui.widgets.matrix import Matrix, MatrixView
+from digitpad.gui.widgets.split import one_above_another, side_by_side
+from digitpad.gui.widgets.table import TableView
+from digitpad.lab import comparison_views as views
+from digitpad.lab.cluster_members import result_frame
+from digitpad.lab.cluster_views import numbered_means
+from digitpad.lab.comparison import Row, Standings
+from digitpad.lab.figures import Plot, Series
+from digitpad.lab.views import learned_pictures
+
+_TEN_ROWS = 208
+_INVITATION = (
+    "Which algorithm reads best?",
+    "Every classifier that you tick is trained and tested on the same folds. Errors, times and "
+    "mistakes appear here, with a verdict on whether the winner's lead is real.",
+)
+
+
+class ComparisonResults(QWidget):
+    def __init__(self, state: AppState, start: QPushButton) -> None:
+        super().__init__()
+        self._state, self._start = state, start
+        self.standings: Standings | None = None
+        self.chosen: Row | None = None
+        self._picked = False  # by the user; until then the leader is chosen
+        self._lane = Lane(state.jobs)
+        self.table, self.matrix = TableView(), MatrixView()
+        self.matrix.setMinimumHeight(_TEN_ROWS)
+        self.tables = FigureTabs(state, "Results", self.table, empty=EmptyState("", "", start))
+        self.verdict = label(wrap=True)
+        self.method = ElidedLabel(role="muted")
+        self.tables.body.insertWidget(1, self.verdict)
+        self.tables.header.insertWidget(1, self.method, 1)
+        self.tables.header.setStretch(0, 0)
+        self.plots = FigureTabs(state, "Plots")
+        self.detail = FigureTabs(state, "A closer look", self.matrix)
+        self._lower = side_by_side((self.plots, 1), (self.detail, 1))
+        self.setLayout(column(one_above_another((self.tables, 13), (self._lower, 12))))
+        self.tables.tabs.currentChanged.connect(self._switch_table)
+        self.table.row_selected.connect(self._pick)
+        self.matrix.cell_activated.connect(self._show_cell)
+        self.end()
+
+    def begin(self) -> None:
+        """The last results stay until there are new ones, so a refusal loses nothing."""
+        self._picked = False
+        self._start.hide()
+        self.tables.empty.describe("Comparing", "Each row appears as soon as it has finished.")
+
+    def end(self) -> None:
+        self._start.show()
+        self.tables.empty.describe(*_INVITATION)
+        if self.standings is None:
+            for part in (self._lower, self.verdict, self.method):
+                part.hide()
+
+    def show_standings(self, standings: Standings) -> None:
+        if standings is self.standings:
+            return
+        self.standings, tabs = standings, []
+        if standings.classifiers:
+            tabs.append(Tab(views.classifier_table(standings)))
+        if standings.clusterers:
+            tabs.append(Tab(views.clusterer_table(standings)))
+        self.tables.show_tabs(tabs)
+        self._lower.show()
+        self.method.show()
+        self._show_rows()
+
+    def _rows(self) -> list[Row]:
+        """Of the table on show."""
+        assert self.standings is not None
+        classifiers = self.tables.tabs.currentIndex() == 0 and self.standings.classifiers
+        return classifiers or self.standings.clusterers
+
+    def _switch_table(self) -> None:
+        self._picked = False
+        self._show_rows()
+
+    def _show_rows(self) -> None:
+        assert self.standings is not None
+        rows, comparison = self._rows(), self.standings.comparison
+        verdict = ""
+        if rows[0].predicted is not None:
+            verdict = views.verdict(views.by_name(rows), comparison.folds)
+        self.verdict.setText(verdict)
+        self.verdict.setVisible(bool(verdict))
+        self.method.setText(_method(self.standings, rows[0]))
+        self._choose(self.chosen if self._picked and self.chosen in rows else _ranked(rows)[0])
+
+    def _pick(self, index: int) -> None:
+        self._picked = True
+        self._choose(self._rows()[index])
+
+    def _choose(self, chosen: Row) -> None:
+        assert self.standings is not None
+        rows = self._rows()
+        self.table.select(rows.index(chosen))
+        self.plots.show_tabs(_plots(self.standings, rows, chosen))
+        if chosen is not self.chosen:
+            self.chosen = chosen
+            self._lane.replace(partial(_closer_look, self.standings, chosen), self.detail.show_tabs)
+
+    def _show_cell(self, truth: int, answer: int) -> None:
+        if self.standings and self.chosen and self.chosen.predicted is not None:
+            cell = views.classes_of(self.standings)[[truth, answer]]
+            ConfusedDialog(self, self._state, self.standings, self.chosen, cell).open()
+
+
+def _ranked(rows: list[Row]) -> list[Row]:
+    """The best first."""
+    metric = next(name for name in ("error", "purity", "sse") if rows[0].outcomes.has(name))
+    return sorted(rows, key=lambda each: each.outcomes.mean(metric), reverse=metric == "purity")
+
+
+def _method(standings: Standings, like: Row) -> str:
+    comparison, data = standings.comparison, standings.data
+    runs = len(comparison.seeds(like.algorithm))
+    how = f"{runs} × {comparison.folds} folds"
+    if isinstance(like.algorithm, Clusterer):
+        how = f"{runs} runs" if runs > 1 else "one run"
+    parts = [f"{len(data):,} digits of {data.title}", comparison.prep, how]
+    if (missing := len(comparison.algorithms) - len(standings.rows)) > 0:
+        parts.append(f"{missing} not finished")
+    return " · ".join(filter(None, parts))
+
+
+def _plots(standings: Standings, rows: list[Row], chosen: Row) -> list[Tab]:
+    named = views.by_name(rows)
+    if isinstance(chosen.algorithm, Clusterer):
+        return [Tab(_quality_against_time(named))]
+    pair = [chosen, *(each for each in _ranked(rows) if each is not chosen)][:2]
+    per_digit = views.class_errors(views.by_name(pair), views.classes_of(standings))
+    return [Tab(views.error_against_time(named)), Tab(per_digit)]
+
+
+def _quality_against_time(named: views.Named) -> Plot:
+    labelled = next(iter(named.values())).has("purity")
+    metric, scale, unit = ("purity", 100, " (%)") if labelled else ("sse", 1, "")
+    series = [
+        Series(name, [scale * each.mean(metric)], [each.seconds], [scale * each.sd(metric)])
+        for name, each in named.items()
+    ]
+    title = views.CLUSTER_METRICS[metric]
+    return Plot(f"{title} against time", "Seconds to fit", title + unit, series, False, log_x=True)
+
+
+def _closer_look(standings: Standings, of: Row, watch: Watch) -> list[Tab]:
+    model, data = of.model, standings.data
+    if isinstance(of.algorithm, Clusterer):
+        note = f"{of.algorithm}, in its first run."
+        found = Clustering(model.learned, of.outcomes.each[0].arrays["assignment"])
+        first = Tab(numbered_means(result_frame(model, data, found), model), note)
+    else:
+        note = f"{of.algorithm}, on its first fold."
+        names = list(map(str, views.classes_of(standings)))
+        first = Tab(
+            Matrix("Confusion", views.confusion(standings, of), names, names),
+            f"{of.algorithm}: true digit (rows) by answer. Click a cell.",
+        )
+    return [first, *(Tab(pictures, note) for pictures in learned_pictures(model))]
