@@ -92,7 +92,8 @@ class AlgorithmList(QWidget):
                 grid.addWidget(self.settings_buttons[name], line, left + 1)
         return grid
 
-    def _tick_family(self, clusterers: bool, ticked: bool) -> None:
+    def _tick_family(self, clusterers: bool) -> None:
+        ticked = self.families[clusterers].isChecked()
         for name in self._family(clusterers):
             self.boxes[name].setChecked(ticked)
 
