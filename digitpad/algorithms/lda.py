@@ -40,7 +40,7 @@ class Lda(LinearClassifier):
 
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
         n, width = data.x.shape
-        covariance = second_moments(data.x, report)
+        covariance = second_moments(data.x, data.layout.signed, report)
         floor = _FLOOR * np.trace(covariance) / width + 1e-12
         counts = np.bincount(data.y)
         means, priors = class_sums(data.x, data.y, data.classes) / counts[:, None], counts / n
@@ -60,5 +60,5 @@ class Lda(LinearClassifier):
 
     def _shrinkage(self, samples: int, width: int) -> float:
         if self.shrinkage == "auto":
-            return 2 * width / (2 * width + samples)
+            return 0.1 + 0.9 * width / (width + samples)
         return float(self.shrinkage)

@@ -16,8 +16,8 @@ from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
 
-_AUTO_COST = 2.0  # over the total variance
-_CURVATURE = 0.15
+_AUTO_COST = 1.5  # over the total variance
+_CURVATURE = 0.2
 _LOG_ODDS = 3.0  # for each unit of margin, until the model is calibrated
 
 

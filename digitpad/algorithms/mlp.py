@@ -6,7 +6,7 @@ training works on a few dozen numbers for each sample rather than on every pixel
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -17,15 +17,17 @@ from digitpad.algorithms.network.optimisers import Adam, rate_share
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
-from digitpad.core.threads import blocks
+from digitpad.core.threads import blocks, share_out, single_threaded_blas
 from digitpad.features.contract import Layout, Learnt
 from digitpad.features.pca import principal_components
 
 _CURVE_POINTS = 200
 _NOISE_ROWS = 4096
 _SHOWN_FILTERS = 100
-WHITEN = 0.25
-DECAY = 0.0
+_EVENING = 0.3  # the power of its variance that a component is divided by; 0.5 would whiten
+_DECAY = 0.05
+_EPOCHS, _FEWEST_STEPS = 20, 100
+_SPARE_COMPONENTS = 34  # beyond one for each class
 
 Layer = tuple[np.ndarray, np.ndarray]  # (inputs, units) weights, and (units,) biases
 
@@ -42,62 +44,69 @@ class Mlp(Classifier):
     title = "Neural network"
     objective = "Cross-entropy"
 
-    hidden: int = setting(256, "Units in each hidden layer.", 1, 2048)
+    hidden: int = setting(160, "Units in each hidden layer.", 1, 2048)
     layers: int = setting(1, "Hidden layers.", 1, 4)
     activation: str = setting(
         "relu", "What a unit does with its sum.", choices=("relu", "sigmoid", "tanh")
     )
     epochs: int | str = setting(
-        "auto", "Passes over the data; auto makes more for less data.", 1, 1000, ("auto",)
+        "auto", "Passes over the data; auto is 20, or more for very few digits.", 1, 1000, ("auto",)
     )
-    rate: float = setting(0.02, "The size of the largest steps downhill.", 1e-5, 100.0)
+    rate: float = setting(0.02, "The size of the largest steps downhill.", 1e-5, 10.0)
     batch: int = setting(256, "Digits looked at for each step.", 1, 1024)
-    noise: float = setting(0.3, "Random change to each training digit; 0 is none.", 0.0, 3.0)
-    components: int = setting(
-        48, "How many principal components the first layer may draw on.", 1, 4096
+    noise: float = setting(0.35, "Random change to each training digit; 0 is none.", 0.0, 3.0)
+    components: int | str = setting(
+        "auto", "How many principal components the first layer may draw on.", 1, 4096, ("auto",)
     )
 
     def working_memory(self, samples: int, layout: Layout) -> int:
-        inputs = min(self.components, layout.width)
+        inputs = self._inputs(layout.width, classes=10)
         weights = self.hidden * (inputs + (self.layers - 1) * self.hidden)
         return samples * (4 * inputs + 16) + 24 * (weights + layout.width**2)
 
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
-        projection, offset = self._projection(data.x, report)
-        n, inputs = len(data.y), projection.shape[1]
-        x = np.empty((n, inputs), np.float32)
-        for block in blocks(n, 4096):
-            report(0)
-            x[block] = data.x[block] @ projection + offset
+        projection, offset = self._projection(data, report)
+        parts = blocks(len(data.y), 4096)
+        x = np.concatenate(
+            share_out(lambda rows: data.x[rows] @ projection + offset, parts, lambda: report(0))
+        )
         layers = [
             (rng.standard_normal((ins, outs), np.float32) / ins**0.5, np.zeros(outs, np.float32))
-            for ins, outs in pairwise([inputs, *[self.hidden] * self.layers, data.classes])
+            for ins, outs in pairwise([x.shape[1], *[self.hidden] * self.layers, data.classes])
         ]
-        adam = Adam([array for layer in layers for array in layer], DECAY)
+        with single_threaded_blas():
+            self._train(layers, x, data.y, rng, report)
+        learned = {"projection": projection, "offset": offset}
+        for index, layer in enumerate(layers):
+            learned[f"weights{index}"], learned[f"bias{index}"] = layer
+        return learned
+
+    def _train(
+        self,
+        layers: Sequence[Layer],
+        x: np.ndarray,
+        y: np.ndarray,
+        rng: np.random.Generator,
+        report: Report,
+    ) -> None:
+        n, batches = len(y), -(-len(y) // self.batch)
+        adam = Adam([array for layer in layers for array in layer], _DECAY)
         # Drawing fresh noise for every batch would take as long as the rest of the step.
-        noise = self.noise * rng.standard_normal(
-            (min(n, _NOISE_ROWS) + self.batch, inputs), np.float32
-        )
-        batches = -(-n // self.batch)
-        epochs = self._epochs(batches)
-        steps, losses = epochs * batches, []
-        order = (
-            rows for _ in range(epochs) for rows in np.array_split(rng.permutation(n), batches)
-        )
-        for step, rows in enumerate(order):
+        noise = rng.standard_normal((min(n, _NOISE_ROWS) + self.batch, x.shape[1]), np.float32)
+        noise *= self.noise
+        epochs, losses = self._epochs(batches), []
+        shuffles = (np.array_split(rng.permutation(n), batches) for _ in range(epochs))
+        steps = epochs * batches
+        for step, rows in enumerate(chain.from_iterable(shuffles)):
             report(step / steps)
             start = rng.integers(len(noise) - len(rows) + 1)
             noisy = x[rows] + noise[start : start + len(rows)]
-            loss, gradients = self.backpropagate(layers, noisy, data.y[rows])
+            loss, gradients = self.backpropagate(layers, noisy, y[rows])
             adam.step(gradients, self.rate * rate_share(step / steps))
             losses.append(loss)
             if len(losses) >= steps / _CURVE_POINTS or step == steps - 1:
                 report((step + 1) / steps, sum(losses) / len(losses))
                 losses = []
-        learned = {"projection": projection, "offset": offset}
-        for index, layer in enumerate(layers):
-            learned[f"weights{index}"], learned[f"bias{index}"] = layer
-        return learned
 
     def forward(self, layers: Sequence[Layer], x: np.ndarray) -> list[np.ndarray]:
         """The input, each hidden layer's output, and the scores."""
@@ -132,12 +141,15 @@ class Mlp(Classifier):
         filters = learned["projection"] @ first[:, np.argsort(-sway)[:_SHOWN_FILTERS]]
         return [Learnt("First-layer filters, strongest first", filters.T, (), signed=True)]
 
-    def _projection(self, x: np.ndarray, report: Report) -> Layer:
-        """To the leading components, centred, with their variances evened out to about 1."""
-        mean, components, variances = principal_components(
-            typical(x), min(self.components, x.shape[1]), report
-        )
-        scales = (variances + 0.01 * variances.mean() + 1e-8) ** -WHITEN
+    def _inputs(self, width: int, classes: int) -> int:
+        wanted = classes + _SPARE_COMPONENTS if self.components == "auto" else self.components
+        return min(int(wanted), width)
+
+    def _projection(self, data: Labelled, report: Report) -> Layer:
+        """To the leading components, centred, with their variances evened out around 1."""
+        count = self._inputs(data.layout.width, data.classes)
+        mean, components, variances = principal_components(typical(data.x), count, report)
+        scales = (variances + 0.01 * variances.mean() + 1e-8) ** -_EVENING
         scales /= np.sqrt(np.mean(variances * scales**2)) + 1e-3
         projection = np.ascontiguousarray(components.T * scales, np.float32)
         return projection, -mean @ projection
@@ -158,4 +170,4 @@ class Mlp(Classifier):
     def _epochs(self, batches: int) -> int:
         if isinstance(self.epochs, int):
             return self.epochs
-        return int(np.clip(round(35 / batches**0.2), 1, 100))
+        return max(_EPOCHS, _FEWEST_STEPS // batches)

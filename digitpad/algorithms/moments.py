@@ -1,14 +1,16 @@
 """Sums over the training samples that several classifiers start from."""
 
+from functools import partial
+
 import numpy as np
 import scipy
 
 from digitpad.algorithms.contract import Labelled
 from digitpad.core.progress import Report
-from digitpad.core.threads import blocks
+from digitpad.core.threads import blocks, share_out
 
 _BLOCK_PRODUCTS = 2_500_000_000  # multiplications between two reports
-_TYPICAL = 4096  # samples that are enough to judge the features' spread
+_RARE = 0.008  # the share of samples under which a pixel counts as margin
 
 
 def class_sums(x: np.ndarray, y: np.ndarray, classes: int) -> np.ndarray:
@@ -17,21 +19,39 @@ def class_sums(x: np.ndarray, y: np.ndarray, classes: int) -> np.ndarray:
     return scipy.sparse.csc_array((ones, y, columns), shape=(classes, len(y))) @ x
 
 
-def second_moments(x: np.ndarray, report: Report) -> np.ndarray:
-    """The mean of x x' over the samples, in float64."""
-    total = np.zeros((x.shape[1], x.shape[1]))
-    for block in blocks(len(x), _BLOCK_PRODUCTS // total.size):
-        report(block.start / len(x))
-        total += x[block].T @ x[block]
-    total /= len(x)
-    return total
+def second_moments(x: np.ndarray, signed: bool, report: Report) -> np.ndarray:
+    """The mean of x x' over the samples, in float64.
+
+    Few samples have any ink in the margins, so the others are multiplied without those pixels.
+    """
+    width = x.shape[1]
+    rare = np.count_nonzero(typical(x, 1000), axis=0) < _RARE * min(len(x), 1000)
+    common = np.flatnonzero(~rare)
+    trim = not signed and len(common) < 0.8 * width
+
+    def products(rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        block = x[rows]
+        if not trim:
+            return block.T @ block, np.zeros((len(common), len(common)), np.float32)
+        wide = block @ rare.astype(np.float32) > 0
+        whole, narrow = block[wide], block.take(common, axis=1)
+        narrow[wide] = 0
+        return whole.T @ whole, narrow.T @ narrow
+
+    total, inner = np.zeros((width, width)), np.zeros((len(common), len(common)))
+    parts = blocks(len(x), _BLOCK_PRODUCTS // total.size)
+    for start in range(0, len(parts), 8):  # a few at a time, as each result may be large
+        tick = partial(report, start / len(parts))
+        for whole, narrow in share_out(products, parts[start : start + 8], tick):
+            total += whole
+            inner += narrow
+    total[np.ix_(common, common)] += inner
+    return total / len(x)
 
 
-def typical(x: np.ndarray) -> np.ndarray:
-    """A few thousand of the samples, from all over."""
-    if len(x) <= _TYPICAL:
-        return x
-    return x[np.linspace(0, len(x) - 1, _TYPICAL).astype(np.intp)]
+def typical(x: np.ndarray, count: int = 4096) -> np.ndarray:
+    """At most `count` of the samples, from all over: enough to judge how the features spread."""
+    return x if len(x) <= count else x[np.linspace(0, len(x) - 1, count).astype(np.intp)]
 
 
 def total_variance(x: np.ndarray) -> float:
@@ -39,7 +59,7 @@ def total_variance(x: np.ndarray) -> float:
 
     Defaults are stated in this unit, so that they suit features of any number and scale.
     """
-    x = typical(x)
+    x = typical(x, 2048)
     centred = x - x.mean(axis=0)
     variance = float(np.vdot(centred, centred)) / len(x)
     return variance if variance > 1e-8 else 1.0

@@ -16,8 +16,8 @@ from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
 
-_AUTO_PENALTY = 0.03  # of the total variance
-_CURVATURE = 0.01
+_AUTO_PENALTY = 0.06  # of the total variance
+_CURVATURE = 0.005
 
 
 @dataclass(frozen=True, kw_only=True)

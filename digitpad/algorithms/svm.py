@@ -12,12 +12,12 @@ import numpy as np
 
 from digitpad.algorithms.contract import Classifier, Labelled
 from digitpad.algorithms.margins.machines import MOST_WORKING, Machines
-from digitpad.algorithms.margins.similarity import Kernel, squared_lengths
+from digitpad.algorithms.margins.similarity import Kernel, Points
 from digitpad.algorithms.moments import shuffled_classes, total_variance, typical
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
-from digitpad.core.threads import blocks
+from digitpad.core.threads import blocks, share_out
 from digitpad.features.contract import Layout, Learnt
 
 _LOG_ODDS = 4.0  # for each unit of a machine's output, until the model is calibrated
@@ -53,46 +53,65 @@ class Svm(Classifier):
 
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
         centre = typical(data.x).mean(axis=0)
-        scale = np.float32((self.gamma / total_variance(data.x)) ** 0.5)
-        by_class = []
-        for members in shuffled_classes(data, rng):
-            report(0)
-            by_class.append(x := data.x[members])
-            x -= centre
-            x *= scale
-        machines = Machines(by_class, Kernel(self.kernel, self.degree), self.cost, self.tolerance)
+        scale = np.array((2 * self.gamma / total_variance(data.x)) ** 0.5, np.float32)
+        points = share_out(
+            lambda members: _placed(data.x[members], centre, scale),
+            shuffled_classes(data, rng),
+            lambda: report(0),
+        )
+        machines = Machines(points, Kernel(self.kernel, self.degree), self.cost, self.tolerance)
         machines.train(report)
         kept = [alphas.any(axis=1) for alphas in machines.alphas]
-        vectors = np.concatenate([x[rows] for x, rows in zip(by_class, kept, strict=True)])
+        vectors = Points.joined([own[rows] for own, rows in zip(points, kept, strict=True)])
         return {
             "centre": centre,
-            "scale": np.array(scale),
-            "vectors": vectors,
-            "lengths": squared_lengths(vectors),
+            "scale": scale,
+            "vectors": vectors.x,
+            "halves": vectors.halves,
             "starts": np.cumsum([0, *(rows.sum() for rows in kept)]),
-            "alphas": np.concatenate(
-                [a[rows] for a, rows in zip(machines.alphas, kept, strict=True)]
-            ),
+            "alphas": np.concatenate(machines.alphas)[np.concatenate(kept)],
             "biases": machines.biases,
         }
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
-        """Price and others' coupling: 1 / p(a) sums the odds of each class against a."""
-        scores = np.empty((len(x), len(learned["biases"])), np.float32)
-        for block in blocks(
-            len(x), _SCORED_FLOATS // (len(learned["vectors"]) + learned["biases"].size)
-        ):
-            log_odds = (-_LOG_ODDS * self.outputs(learned, x[block])).clip(-60, 60)
-            scores[block] = -np.log(np.exp(log_odds).sum(axis=2))
-        return scores
+        def coupled(rows: slice) -> np.ndarray:
+            """As Price and others do: 1 / p(a) sums the odds of every class against a."""
+            log_odds = -_LOG_ODDS * self.outputs(learned, x[rows])
+            return -np.log(np.exp(log_odds.clip(-60, 60)).sum(axis=2))
+
+        floats = len(learned["vectors"]) + learned["biases"].size
+        return np.concatenate(share_out(coupled, blocks(len(x), _SCORED_FLOATS // floats)))
 
     def outputs(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
         """(n, classes, classes): each machine's output, positive for the first of its classes."""
-        x = (x - learned["centre"]) * learned["scale"]
-        likeness = Kernel(self.kernel, self.degree)(x, learned["vectors"], learned["lengths"])
-        own = [slice(*ends) for ends in pairwise(learned["starts"].tolist())]
-        pulls = np.stack([likeness[:, rows] @ learned["alphas"][rows] for rows in own], axis=1)
+        points = _placed(x, learned["centre"], learned["scale"])
+        vectors = Points(learned["vectors"], learned["halves"])
+        likeness = Kernel(self.kernel, self.degree)(points, vectors)
+        pulls = np.stack([likeness[:, own] @ learned["alphas"][own] for own in _owned(learned)], 1)
         return pulls - pulls.swapaxes(1, 2) + learned["biases"]
 
     def pictures(self, learned: Arrays) -> list[Learnt]:
-        return []
+        vectors, alphas, owned = learned["vectors"], learned["alphas"], _owned(learned)
+        weights = alphas.sum(axis=1)
+        hardest = vectors[[own.start + weights[own].argmax() for own in owned]]
+        # Each vector speaks for its own class, and against every class that it is parted from.
+        votes = -alphas
+        for index, own in enumerate(owned):
+            votes[own, index] = weights[own]
+        return [
+            Learnt("Support vectors for and against each class", votes.T @ vectors, signed=True),
+            Learnt(
+                "The weightiest support vectors", hardest / learned["scale"] + learned["centre"]
+            ),
+        ]
+
+
+def _placed(x: np.ndarray, centre: np.ndarray, scale: np.ndarray) -> Points:
+    moved = x - centre
+    moved *= scale
+    return Points.of(moved)
+
+
+def _owned(learned: Arrays) -> list[slice]:
+    """Where each class's support vectors are."""
+    return [slice(*ends) for ends in pairwise(learned["starts"].tolist())]

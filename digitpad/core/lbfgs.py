@@ -16,6 +16,7 @@ _Lesson = tuple[np.ndarray, np.ndarray, float]  # a step, the gradient's change,
 
 _MEMORY = 10
 _PATIENCE = 3  # steps over which progress is judged
+_VANISHED = 0.01  # of the first loss: one that falls towards zero is judged against this
 _BACKTRACKS = 20
 
 
@@ -36,7 +37,7 @@ def minimise(
     point, (loss, gradient) = start, evaluate(start)
     losses = [loss]
     for iteration in range(iterations):
-        report(max(iteration / iterations, iteration / (iteration + 15) * tolerance**0.01), loss)
+        report(max(iteration / iterations, iteration / (iteration + 20)), loss)
         step = -_inverse_hessian_times(gradient, lessons, precondition or np.copy)
         slope = float(np.vdot(gradient, step))
         if not slope < 0:
@@ -57,7 +58,8 @@ def minimise(
             lessons.append((step, change, curvature))
         point, loss, gradient = moved, new_loss, new_gradient
         losses.append(loss)
-        if len(losses) > _PATIENCE and losses[-1 - _PATIENCE] - loss <= tolerance * abs(loss):
+        size = max(abs(loss), _VANISHED * abs(losses[0]))
+        if len(losses) > _PATIENCE and losses[-1 - _PATIENCE] - loss <= tolerance * size:
             break
     report(1.0, loss)
     return point

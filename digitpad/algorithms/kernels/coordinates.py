@@ -1,7 +1,27 @@
 """Coordinate descent on a quadratic with an L1 penalty, for one class of the lasso."""
 
+from typing import NamedTuple
+
 import numba
 import numpy as np
+
+
+class Quadratic(NamedTuple):
+    """One class's part of the model, in the order that `sweep` takes it."""
+
+    design: np.ndarray  # (weights, samples), from `weighted_design`
+    # For each sample:
+    rows: np.ndarray  # its index among all samples
+    roots: np.ndarray  # of p (1 - p)
+    p: np.ndarray
+    changes: np.ndarray  # what the steps do to its score
+    # For each weight, with the bias last:
+    means: np.ndarray
+    slopes: np.ndarray
+    squares: np.ndarray
+    stiffness: np.ndarray
+    weights: np.ndarray
+    steps: np.ndarray
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -38,29 +58,30 @@ def sweep(
     rows: np.ndarray,
     roots: np.ndarray,
     p: np.ndarray,
+    changes: np.ndarray,
+    means: np.ndarray,
     slopes: np.ndarray,
-    curvatures: np.ndarray,
-    damping: np.ndarray,
+    squares: np.ndarray,
+    stiffness: np.ndarray,
     weights: np.ndarray,
     steps: np.ndarray,
-    changes: np.ndarray,
     mean_changes: np.ndarray,
     strength: float,
 ) -> float:
     """Set each of `steps` to its best value in turn, and return about how much that gained.
 
-    `changes` is what the steps do to this class's score for each of `rows`. `mean_changes`, for
-    every sample, averages that over the classes by `p`, and is all that ties them together.
+    `mean_changes` averages each sample's `changes` over the classes by `p`. It is all that ties the
+    classes together.
     """
     pull, before = np.empty(len(rows), np.float32), np.empty(len(rows), np.float32)
     for t in range(len(rows)):
         pull[t] = before[t] = p[t] * (changes[t] - mean_changes[rows[t]]) / roots[t]
     gain = 0.0
     for j in range(len(steps)):
-        column, slope = design[j], slopes[j] + damping[j] * steps[j]
+        column, slope = design[j], slopes[j] + stiffness[j] * steps[j]
         for t in range(len(rows)):
             slope += column[t] * pull[t]
-        curvature = curvatures[j] + damping[j]
+        curvature = squares[j] + stiffness[j]
         free = weights[j] + steps[j] - slope / curvature
         threshold = np.float32(strength if j < len(steps) - 1 else 0) / curvature
         step = free - min(max(free, -threshold), threshold) - weights[j]

@@ -50,6 +50,20 @@ def optimise_pairs(
     return False
 
 
+@numba.njit(cache=True, nogil=True)
+def bias_bounds(
+    weights: np.ndarray, residuals: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> tuple[float, float]:
+    """The least and the most that the bias may be. At the optimum they do not conflict."""
+    least, most = -_FAR, _FAR
+    for t in range(len(weights)):
+        if weights[t] < high[t]:
+            least = max(least, residuals[t])
+        if weights[t] > low[t]:
+            most = min(most, residuals[t])
+    return least, most
+
+
 @numba.njit(cache=True, nogil=True, inline="always")
 def _argmax(values: np.ndarray) -> int:
     """Of float32 values, compared as whole numbers in two passes, which the compiler vectorises."""

@@ -21,3 +21,8 @@ class LinearClassifier(Classifier):
 
     def pictures(self, learned: Arrays) -> list[Learnt]:
         return [Learnt("Weight maps", learned["weights"], signed=True)]
+
+
+def unpacked(parameters: np.ndarray) -> Arrays:
+    """From (classes, features + 1), with the bias last, as the solvers keep them."""
+    return {"weights": parameters[:, :-1].copy(), "bias": parameters[:, -1].copy()}

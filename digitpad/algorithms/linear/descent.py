@@ -5,11 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from digitpad.algorithms.contract import Labelled
+from digitpad.algorithms.linear.base import unpacked
 from digitpad.algorithms.moments import second_moments, total_variance, typical
 from digitpad.core.archive import Arrays
 from digitpad.core.lbfgs import Precondition, minimise
 from digitpad.core.progress import Report
-from digitpad.core.threads import blocks
+from digitpad.core.threads import blocks, share_out, single_threaded_blas
 
 Loss = Callable[[np.ndarray, np.ndarray], tuple[float, np.ndarray]]
 """From (n, classes) scores and the labels, to the mean loss and its gradient for the scores."""
@@ -23,7 +24,7 @@ def descend(
 ) -> Arrays:
     """`curvature` is a typical second derivative of the loss near the optimum."""
     (n, width), done = data.x.shape, 0.0
-    decay = penalty / n
+    decay, parts = penalty / n, blocks(n, _CACHED_FLOATS // width)
 
     def reporting(share: float, objective: float | None = None, snapshot: object = None) -> None:
         nonlocal done
@@ -31,25 +32,23 @@ def descend(
         report(done, objective)
 
     def evaluate(parameters: np.ndarray) -> tuple[float, np.ndarray]:
-        weights, bias = parameters[:, :-1], parameters[:, -1:]
-        gradient = decay * parameters
-        gradient[:, -1] = 0
-        total = float(np.vdot(gradient, parameters)) / 2
-        for block in blocks(n, _CACHED_FLOATS // width):
-            report(done)
-            x = data.x[block]
+        def of_block(rows: slice) -> tuple[float, np.ndarray]:
+            x = data.x[rows]
             # With each class's scores side by side, sums over the classes are quick.
-            mean, d_scores = loss((weights @ x.T + bias).T, data.y[block])
-            share = len(x) / n
-            total += share * mean
-            gradient[:, :-1] += share * (d_scores.T @ x)
-            gradient[:, -1] += share * d_scores.sum(axis=0)
-        return total, gradient
+            mean, d_scores = loss((parameters[:, :-1] @ x.T + parameters[:, -1:]).T, data.y[rows])
+            gradient = np.column_stack([d_scores.T @ x, d_scores.sum(axis=0)])
+            return mean * len(x) / n, gradient * (len(x) / n)
+
+        means, gradients = zip(*share_out(of_block, parts, lambda: report(done)), strict=True)
+        pull = decay * parameters
+        pull[:, -1] = 0
+        return sum(means) + float(np.vdot(pull, parameters)) / 2, sum(gradients, pull)
 
     start = np.zeros((data.classes, width + 1), np.float32)
-    precondition = _whitening(typical(data.x), decay / curvature, lambda *_, **__: report(0))
-    parameters = minimise(evaluate, start, reporting, _ITERATIONS, tolerance, precondition)
-    return {"weights": parameters[:, :-1].copy(), "bias": parameters[:, -1].copy()}
+    with single_threaded_blas():
+        precondition = _whitening(typical(data.x), decay / curvature, lambda *_, **__: report(0))
+        parameters = minimise(evaluate, start, reporting, _ITERATIONS, tolerance, precondition)
+    return unpacked(parameters)
 
 
 def _whitening(x: np.ndarray, ridge: float, report: Report) -> Precondition:
@@ -59,7 +58,7 @@ def _whitening(x: np.ndarray, ridge: float, report: Report) -> Precondition:
     """
     width = x.shape[1]
     moments = np.ones((width + 1, width + 1))
-    moments[:-1, :-1] = second_moments(x, report)
+    moments[:-1, :-1] = second_moments(x, True, report)
     moments[-1, :-1] = moments[:-1, -1] = x.mean(axis=0)
     moments[np.diag_indices(width)] += max(ridge, 0.01 * total_variance(x) / width)
     inverse = np.linalg.inv(moments).astype(np.float32)

@@ -1,4 +1,4 @@
-"""Minimising sum_i -log softmax(W x_i + b)[y_i] + strength |W|_1 by proximal Newton steps.
+"""Minimising the lasso's objective by proximal Newton steps.
 
 As in glmnet (Friedman, Hastie and Tibshirani 2010), each step solves a quadratic model of the loss
 by coordinate descent. A class's part of the model leaves out the weights that will stay zero, and
@@ -12,118 +12,122 @@ import numpy as np
 from digitpad.algorithms.network.layers import cross_entropy
 from digitpad.core.threads import blocks
 
+Note = Callable[[float | None], None]
+"""Called often with None, and after each step with the objective for the mean sample."""
+
 _SURE = 0.1  # of a class's mean curvature: a sample with less is left out of the model
 _DAMPING = 0.3
 _MOST_SWEEPS = 30
 _SWEEP_GAIN = 0.02  # of the model's gain so far: a sweep that adds less is the last
 _MOST_STEPS = 100
-_BLOCK_FLOATS = 1 << 20
+_HALVINGS = 12
 
 
 class SparseProblem:
     """Parameters are (classes, features + 1), with the bias last."""
 
-    def __init__(self, x: np.ndarray, y: np.ndarray, tick: Callable[[float | None], None]) -> None:
-        """`tick` is called often, and with the mean objective after each step."""
-        self._y, self._tick = y, tick
+    def __init__(self, x: np.ndarray, y: np.ndarray, ridge: float, note: Note) -> None:
+        self._y, self._ridge, self._note = y, ridge, note
         self._features = np.ones((x.shape[1] + 1, len(x)), np.float32)
-        self._reach = 1e-6  # the largest size of a feature
+        self._largest = 1e-6
         for block in blocks(len(x), 256):
-            tick(None)
+            note(None)
             self._features[:-1, block] = x[block].T
-            self._reach = max(self._reach, float(np.abs(x[block]).max()))
+            self._largest = max(self._largest, float(np.abs(x[block]).max()))
 
     def start(self) -> tuple[np.ndarray, float]:
         """The solution with no weights, and the least strength at which it is the best."""
         counts = np.bincount(self._y)
         parameters = np.zeros((len(counts), len(self._features)), np.float32)
         parameters[:, -1] = np.log(counts / counts.mean())
-        _, errors = self._loss(self._scores(parameters))
-        return parameters, float(np.abs(self._gradient(errors)[:, :-1]).max())
+        _, errors = self._loss(parameters @ self._features)
+        return parameters, max(float(np.abs(errors @ self._features[:-1].T).max()), 1e-3)
 
     def solve(self, parameters: np.ndarray, strength: float, tolerance: float) -> np.ndarray:
         """From a nearby solution, until a step gains under `tolerance` of the objective."""
-        scores = self._scores(parameters)
+        scores = parameters @ self._features
         loss, errors = self._loss(scores)
-        objective = loss + strength * float(np.abs(parameters[:, :-1]).sum())
+        objective = loss + strength * self._penalty(parameters)
         for _ in range(_MOST_STEPS):
             step = self._newton_step(parameters, errors, strength)
-            change = self._scores(step)
-            for halvings in range(12):
+            change = step @ self._features
+            for halvings in range(_HALVINGS):
                 length = 0.5**halvings
                 moved, new_scores = parameters + length * step, scores + length * change
                 loss, errors = self._loss(new_scores)
-                gain = objective - loss - strength * float(np.abs(moved[:, :-1]).sum())
-                if gain > 0:
+                if (gain := objective - loss - strength * self._penalty(moved)) > 0:
                     break
             else:
                 break  # rounding hides any further gain
             parameters, scores, objective = moved, new_scores, objective - gain
-            self._tick(objective / len(self._y))
+            self._note(objective / len(self._y))
             if gain < tolerance * length * objective:
                 break
         return parameters
 
-    def _scores(self, parameters: np.ndarray) -> np.ndarray:
-        return parameters @ self._features
-
     def _loss(self, scores: np.ndarray) -> tuple[float, np.ndarray]:
         """The summed loss, and (classes, n) probabilities less the truth."""
-        self._tick(None)
+        self._note(None)
         mean, gradient = cross_entropy(scores.T, self._y)
         return mean * len(self._y), gradient.T * len(self._y)
 
-    def _gradient(self, errors: np.ndarray) -> np.ndarray:
-        return errors @ self._features.T
+    def _penalty(self, parameters: np.ndarray) -> float:
+        sizes = np.abs(parameters[:, :-1])
+        return float(sizes.sum() + self._ridge * np.vdot(sizes, sizes) / 2)
 
     def _newton_step(
         self, parameters: np.ndarray, errors: np.ndarray, strength: float
     ) -> np.ndarray:
-        from digitpad.algorithms.kernels.coordinates import sweep, weighted_design
+        from digitpad.algorithms.kernels.coordinates import Quadratic, sweep, weighted_design
 
-        gradient, p = self._gradient(errors), errors.copy()
+        gradient, p = errors @ self._features.T, errors.copy()
+        gradient[:, :-1] += strength * self._ridge * parameters[:, :-1]
         p[self._y, np.arange(len(self._y))] += 1
-        curvatures = p * (1 - p)
-        unsure = curvatures > np.maximum(_SURE * curvatures.mean(axis=1, keepdims=True), 1e-6)
         working = (parameters != 0) | (np.abs(gradient) > strength)
         working[:, -1] = True
-        # A weight that only the left-out samples bear on would otherwise run away.
-        excess = np.where(
-            parameters == 0, np.abs(gradient) - strength, gradient + strength * np.sign(parameters)
-        )
-        damping = self._reach * (_DAMPING * np.abs(excess) + 0.01 * strength)
-        damping[:, -1] = _DAMPING * np.abs(gradient[:, -1]) + 1e-3
-        mean_changes, models, unpacking = np.zeros(len(self._y), np.float32), [], []
-        for k in range(len(parameters)):
-            self._tick(None)
-            rows, columns = np.flatnonzero(unsure[k]).astype(np.uint32), np.flatnonzero(working[k])
-            roots = np.sqrt(curvatures[k, rows])
+        stiffness, models = self._stiffness(parameters, gradient, strength), []
+        for k, curvatures in enumerate(p * (1 - p)):
+            self._note(None)
+            unsure = curvatures > max(_SURE * curvatures.mean(), 1e-6)
+            rows, columns = np.flatnonzero(unsure).astype(np.uint32), np.flatnonzero(working[k])
+            roots = np.sqrt(curvatures[rows])
             design, means, squares = weighted_design(self._features, columns, rows, roots)
-            slopes, steps = gradient[k, columns] - means * gradient[k, -1], np.zeros_like(means)
             models.append(
-                (
-                    design,
-                    rows,
-                    roots,
-                    p[k, rows],
-                    slopes,
-                    squares,
-                    damping[k, columns],
-                    parameters[k, columns],
-                    steps,
-                    np.zeros_like(roots),
+                Quadratic(
+                    design=design,
+                    rows=rows,
+                    roots=roots,
+                    p=p[k, rows],
+                    changes=np.zeros_like(roots),
+                    means=means,
+                    slopes=gradient[k, columns] - means * gradient[k, -1],
+                    squares=squares,
+                    stiffness=stiffness[k, columns],
+                    weights=parameters[k, columns],
+                    steps=np.zeros_like(means),
                 )
             )
-            unpacking.append((columns, means, steps))
-        total = 0.0
+        mean_changes, total = np.zeros(len(self._y), np.float32), 0.0
         for _ in range(_MOST_SWEEPS):
-            self._tick(None)
-            gain = sum(sweep(*model, mean_changes, strength) for model in models)
-            total += gain
+            self._note(None)
+            total += (gain := sum(sweep(*model, mean_changes, strength) for model in models))
             if gain <= _SWEEP_GAIN * total:
                 break
         step = np.zeros_like(parameters)
-        for k, (columns, means, steps) in enumerate(unpacking):
-            step[k, columns] = steps
-            step[k, -1] -= means @ steps
+        step[working] = np.concatenate([model.steps for model in models])
+        step[:, -1] -= [model.means @ model.steps for model in models]
         return step
+
+    def _stiffness(
+        self, parameters: np.ndarray, gradient: np.ndarray, strength: float
+    ) -> np.ndarray:
+        """Each parameter's curvature beside the samples': the ridge, and a damping.
+
+        Undamped, a weight that only left-out samples bear on would run away. The damping fades as
+        the weight nears its optimum.
+        """
+        excess = np.abs(gradient + strength * np.sign(parameters)) - strength * (parameters == 0)
+        damping = self._largest * (_DAMPING * np.abs(excess) + 0.01 * strength)
+        stiffness = (damping + strength * self._ridge).astype(np.float32)
+        stiffness[:, -1] = _DAMPING * np.abs(gradient[:, -1]) + 1e-3
+        return stiffness

@@ -1,36 +1,51 @@
-"""The kernels, for samples that have been scaled by the square root of gamma."""
+"""The kernels, for samples that have been centred and scaled."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 _FAINTEST = -60.0  # exponent: smaller numbers only slow the processor down
 
 
-def squared_lengths(x: np.ndarray) -> np.ndarray:
-    return np.einsum("ij,ij->i", x, x)
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: np.ndarray
+    halves: np.ndarray  # of each row's squared length
+
+    @classmethod
+    def of(cls, x: np.ndarray) -> Self:
+        return cls(x, np.einsum("ij,ij->i", x, x) / 2)
+
+    @classmethod
+    def joined(cls, parts: list["Points"]) -> Self:
+        return cls(np.concatenate([p.x for p in parts]), np.concatenate([p.halves for p in parts]))
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "Points":
+        return Points(self.x[rows], self.halves[rows])
 
 
 @dataclass(frozen=True)
 class Kernel:
-    """linear: a.b; polynomial: (1 + a.b)^degree; rbf: exp(-|a - b|^2)."""
+    """linear: a.b / 2; polynomial: (1 + a.b / 2)^degree; rbf: exp(-|a - b|^2 / 2)."""
 
     name: str
     degree: int
 
-    def __call__(
-        self, a: np.ndarray, b: np.ndarray, b_lengths: np.ndarray | None = None
-    ) -> np.ndarray:
-        """(len(a), len(b)). `b_lengths` are b's squared lengths, where they are at hand."""
-        values = a @ b.T
+    def __call__(self, a: Points, b: Points) -> np.ndarray:
+        """(len(a), len(b))"""
+        values = a.x @ b.x.T
         if self.name == "rbf":
-            values -= (squared_lengths(b) if b_lengths is None else b_lengths) / 2
-            values -= squared_lengths(a)[:, None] / 2
-            values += values
+            values -= b.halves
+            values -= a.halves[:, None]
             return np.exp(values.clip(_FAINTEST, 0, out=values), out=values)
+        values /= 2
         if self.name == "polynomial":
-            base = values + 1
             values += 1
+            base = values.copy()
             for _ in range(self.degree - 1):
                 values *= base
         return values
