@@ -22,13 +22,12 @@ from digitpad.core.archive import Arrays
 from digitpad.core.errors import BadSetting
 from digitpad.core.progress import Report, Snapshot
 from digitpad.core.settings import setting
-from digitpad.core.threads import share_out
 from digitpad.features.contract import Layout, Learnt
 
-_TOLERANCE = 1e-4  # of the log-likelihood, for each feature of each sample
+_TOLERANCE = 3e-4  # of the log-likelihood, for each feature of each sample
 _NOISE_FLOOR = 1e-3  # of the features' mean square
 _NEGLIGIBLE = 1e-4  # a responsibility that the M-step skips, as nearly all are
-_FIRST_REFINEMENTS = 4  # of directions that start at random
+_FIRST_REFINEMENTS = 3  # of directions that start at random
 
 
 class Mixture(NamedTuple):
@@ -72,8 +71,9 @@ class ExpectationMaximisation(FixedClusterer):
         points, likelihood = Points(data.x, report), -np.inf
         width = data.layout.width
         responsibilities = self._first_responsibilities(data, points, rng)
-        search = rng.standard_normal((self.clusters, min(2 * self.rank, width), width))
-        search = _orthonormal(search)
+        # Differences between samples already lean towards the directions of most variation.
+        pairs = points.x[rng.integers(len(points), size=(2, self.clusters, 2 * self.rank))]
+        search = _orthonormal(np.subtract(*pairs, dtype=np.float64))
         for _ in range(_FIRST_REFINEMENTS - 1):
             _, search = maximisation(points, responsibilities, search, self.rank)
         for _ in range(self.iterations):
@@ -102,6 +102,7 @@ class ExpectationMaximisation(FixedClusterer):
             kmeans = KMeans(clusters=k, restarts=0)
             start = kmeans.first_centres(data, points, rng)
             partition, _ = kmeans.converge(points, start, to_beat=-np.inf)  # not for the curve
+            partition.fill_empty_clusters()
             return (partition.labels == np.arange(k)[:, None]).astype(np.float32)
         means = points.x[rng.choice(len(points), k, replace=False)]
         no_directions = np.empty((k, 0, means.shape[1]), np.float32)
@@ -115,9 +116,11 @@ def log_joint(mixture: Mixture, x: np.ndarray, norms: np.ndarray) -> np.ndarray:
     k, q, d = directions.shape
     products = np.concatenate([means, directions.reshape(k * q, d)]) @ x.T
     squares = norms - 2 * products[:k] + np.vecdot(means, means)[:, None]
-    along = products[k:].reshape(k, q, len(x)) - directions @ means[:, :, None]
+    along = products[k:].reshape(k, q, len(x))
+    along -= directions @ means[:, :, None]
+    along *= along
     relief = (1 / noise[:, None] - 1 / variances).astype(np.float32)
-    mahalanobis = squares / noise[:, None].astype(np.float32) - (relief[:, None] @ along**2)[:, 0]
+    mahalanobis = squares / noise[:, None].astype(np.float32) - (relief[:, None] @ along)[:, 0]
     log_determinant = np.log(variances).sum(axis=1) + (d - q) * np.log(noise)
     constant = np.log(priors) - (log_determinant + d * np.log(2 * np.pi)) / 2
     return constant[:, None].astype(np.float32) - mahalanobis / 2
@@ -168,22 +171,16 @@ def _moments(
     points: Points, responsibilities: np.ndarray, search: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Each cluster's size and mean, its covariance's trace, and `search` times that covariance."""
+    from digitpad.algorithms.kernels.mixture import moments
+
     k, count, width = search.shape
-    counted = responsibilities > _NEGLIGIBLE
-    counted[np.arange(k), responsibilities.argmax(axis=1)] = True  # no cluster is left empty
-    probes = search.astype(np.float32)
-    sizes, squares, sums = np.empty(k), np.empty(k), np.zeros((k, count + 1, width))
+    least = _NEGLIGIBLE * responsibilities.max(axis=1)  # so that no cluster is left empty
+    probes, sums = search.astype(np.float32, order="C"), np.zeros((k, count + 1, width))
 
-    def gather(cluster: int) -> None:
-        rows = counted[cluster].nonzero()[0]
-        weights = responsibilities[cluster, rows] + np.float32(1e-20)
-        sizes[cluster] = weights.sum(dtype=np.float64)
-        squares[cluster] = (weights * points.norms[rows]).sum(dtype=np.float64)
-        for start in range(0, len(rows), 256):
-            x, factors = points.x[rows[start : start + 256]], weights[start : start + 256]
-            sums[cluster] += np.vstack([factors, factors * (probes[cluster] @ x.T)]) @ x
+    def gather(j: int) -> tuple[float, float]:
+        return moments(points.x, points.norms, responsibilities[j], least[j], probes[j], sums[j])
 
-    share_out(gather, range(k), points.tick)
+    sizes, squares = np.transpose(points.for_each(gather, range(k)))
     sums /= sizes[:, None, None]
     means = sums[:, 0]
     images = sums[:, 1:] - (search @ means[:, :, None]) * means[:, None]

@@ -39,6 +39,8 @@ class FuzzyKMeans(CentreClusterer):
     )
 
     def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
+        from digitpad.algorithms.kernels.centres import weighted_sums
+
         points = Points(data.x, report)
         centres, cost = self.first_centres(data, points, rng), np.inf
         memberships = np.empty((self.clusters, len(points)), np.float32)
@@ -48,7 +50,8 @@ class FuzzyKMeans(CentreClusterer):
             logs = self._log_memberships(squares)
             np.exp(logs, out=memberships[:, block])
             weights = np.exp(np.maximum(self.m * logs, _LEAST_LOG))
-            return weights @ points.x[block], weights.sum(axis=1), float(np.vdot(weights, squares))
+            sums = weighted_sums(points.x, points.rows[block], weights)
+            return sums, weights.sum(axis=1), float(np.vdot(weights, squares))
 
         for step in range(1, self.iterations + 1):
             previous, (sums, sizes, cost) = cost, points.summed(sweep, self.clusters)

@@ -6,7 +6,6 @@ import numpy as np
 
 from digitpad.algorithms.centres.alternation import AlternatingClusterer
 from digitpad.algorithms.centres.partition import Partition
-from digitpad.algorithms.centres.points import squared_distances
 from digitpad.core.archive import Arrays
 
 
@@ -20,10 +19,9 @@ class KMeans(AlternatingClusterer):
     objective = "Squared distance to the centres"
 
     def recentre(self, partition: Partition) -> tuple[np.ndarray, float]:
-        # About the means, the cost is sum_i |x_i|^2 - sum_j n_j |c_j|^2.
-        means = partition.means()
-        cost = partition.points.sum_of_squares - partition.sizes @ np.vecdot(means, means)
-        return means.astype(np.float32), max(float(cost), 0)
+        return partition.means()
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
-        return squared_distances(x, learned["centres"]).T / -learned["unit"]
+        # -|x - c|^2, but for |x|^2, which is the same for every centre.
+        centres, unit = learned["centres"], learned["unit"]
+        return (2 * (x @ centres.T) - np.vecdot(centres, centres)) / unit

@@ -7,7 +7,7 @@ import numpy as np
 from digitpad.algorithms.centres.alternation import AlternatingClusterer
 from digitpad.algorithms.centres.partition import Partition
 from digitpad.core.archive import Arrays
-from digitpad.core.threads import blocks, share_out
+from digitpad.core.threads import blocks
 from digitpad.features.contract import Learnt
 
 _SORTED_AT_ONCE = 2_000_000  # values
@@ -40,7 +40,7 @@ class KMedians(AlternatingClusterer):
             lower, upper = values[:, : size // 2], values[:, (size + 1) // 2 :]
             costs[cluster, features] = upper.sum(axis=1) - lower.sum(axis=1)
 
-        below, above, costs = np.stack(share_out(survey, range(len(centres)), points.tick), axis=1)
+        below, above, costs = np.stack(points.for_each(survey, range(len(centres))), axis=1)
         # A value with under half of its cluster on either side is still the median, as most are.
         stale = 2 * np.maximum(below, above) >= partition.sizes[:, None]
         tasks = [
@@ -48,7 +48,7 @@ class KMedians(AlternatingClusterer):
             for cluster, features in enumerate(map(np.flatnonzero, stale))
             for block in blocks(len(features), _SORTED_AT_ONCE // len(members[cluster]))
         ]
-        share_out(find_medians, tasks, points.tick)
+        points.for_each(find_medians, tasks)
         return centres, float(costs.sum(dtype=np.float64))
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:

@@ -2,10 +2,14 @@
 
 Lee and Seung's updates are A <- A * (X S') / (A S S') and S <- S * (A' X) / (A' A S). Only the
 numerators touch the samples, so each update is repeated a few times with the same numerator
-(Gillis and Glineur, 2012). A sample's memberships are its weights, scaled to sum to 1.
+(Gillis and Glineur, 2012). The parts drift slowly, so each step starts a little further along their
+last move, and is thrown away if the error rises (Ang and Gillis, 2019).
+
+A sample's memberships are the shares of its rebuilt ink that come from each part.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -17,16 +21,17 @@ from digitpad.core.progress import Report, Snapshot
 from digitpad.core.settings import setting
 from digitpad.features.contract import Layout, Learnt
 
-_TOLERANCE = 1e-4  # of the squared error
-_REPEATS = 6
-_WEIGHING_REPEATS = 50  # for samples whose weights start from nothing
-_FLOOR = 1e-6  # a factor that reached zero could never be multiplied back to life
+_TOLERANCE = 2e-4  # of the squared error
+_REPEATS = 10
+_WEIGHING_REPEATS = 40  # for samples whose weights start from nothing
+_MOMENTUM = 0.9
+_FLOOR = 1e-4  # an entry near zero would take many steps to multiply back to life
 
 
 @dataclass(frozen=True, kw_only=True)
 class Nmf(FixedClusterer):
     """Builds every digit by adding up a few shared parts, and never subtracts one. A digit joins
-    the cluster of the part that it uses most."""
+    the cluster of the part that gives it most ink."""
 
     name = "nmf"
     title = "Non-negative matrix factorisation"
@@ -51,23 +56,35 @@ class Nmf(FixedClusterer):
         points, error = Points(data.x, report), np.inf
         x = points.x
         weights = 1 - rng.random((self.clusters, len(x)), np.float32)  # A'
-        parts = _unit_rows(1 - rng.random((self.clusters, x.shape[1]), np.float32))
+        parts = 1 - rng.random((self.clusters, x.shape[1]), np.float32)
+        parts /= np.linalg.norm(parts, axis=1, keepdims=True)
+        ahead, streak = parts, 0
 
         def sweep(block: slice) -> tuple[np.ndarray, np.ndarray]:
-            projections = kernels.products(x, points.rows[block], parts)
+            rows = points.rows[block]
+            projections = kernels.products(x, rows, ahead)
             weights[:, block] = own = multiplied(weights[:, block], projections, overlaps, _REPEATS)
-            return own @ x[block], own @ own.T
+            return kernels.weighted_sums(x, rows, own), own @ own.T
 
         for _ in range(self.iterations):
-            overlaps = parts @ parts.T
+            overlaps = ahead @ ahead.T
             sums, usage = points.summed(sweep, self.clusters)
-            parts = multiplied(parts, sums, usage, _REPEATS)
-            gain = np.sum((2 * sums - usage @ parts) * parts, dtype=np.float64)
-            previous, error = error, max(points.sum_of_squares - float(gain), 0)
-            weights *= np.linalg.norm(parts, axis=1, keepdims=True)
-            parts = _unit_rows(parts)
-            points.step(error, lambda: Snapshot(weights.argmax(axis=0)))  # noqa: B023
-            if previous - error <= _TOLERANCE * error:
+            moved = multiplied(ahead, sums, usage, _REPEATS)
+            explained = np.sum((2 * sums - usage @ moved) * moved, dtype=np.float64)
+            gain = error - (new_error := max(points.sum_of_squares - float(explained), 0))
+            if gain < 0 and streak > 0:
+                ahead, streak = parts, 0
+                continue
+            if gain < 0:
+                break
+            lengths = np.sqrt(np.vecdot(moved, moved))[:, None]
+            moved /= lengths
+            weights *= lengths
+            push = min(_MOMENTUM, streak / (streak + 2)) * (moved - parts)
+            parts, ahead = moved, np.maximum(moved + push, moved / 2)
+            error, streak = new_error, streak + 1
+            points.step(error, partial(_snapshot, weights, parts))
+            if gain <= _TOLERANCE * error and streak > 3:
                 break
         # Weighed afresh, as new samples are, so that the model agrees with its own clusters.
         shares = np.concatenate(points.in_blocks(lambda b: _shares(parts, x[b]), self.clusters))
@@ -96,9 +113,9 @@ def multiplied(
 def _shares(parts: np.ndarray, x: np.ndarray) -> np.ndarray:
     projections = parts @ x.T
     weights = multiplied(projections + _FLOOR, projections, parts @ parts.T, _WEIGHING_REPEATS)
-    return (weights / weights.sum(axis=0)).T
+    ink = weights * parts.sum(axis=1, keepdims=True)
+    return (ink / ink.sum(axis=0)).T
 
 
-def _unit_rows(parts: np.ndarray) -> np.ndarray:
-    """A weight's size means something only once the parts are all of one length."""
-    return parts / np.linalg.norm(parts, axis=1, keepdims=True)
+def _snapshot(weights: np.ndarray, parts: np.ndarray) -> Snapshot:
+    return Snapshot((weights * parts.sum(axis=1, keepdims=True)).argmax(axis=0))

@@ -1,6 +1,8 @@
 """Principal component analysis (Jiang, Pham and Xu, section 2.2.1)."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 import scipy
@@ -13,24 +15,49 @@ from digitpad.core.threads import blocks, share_out, single_threaded_blas
 from digitpad.features.contract import Layout, Learnt, Step
 
 _BLOCK = 2048
+_MOST_SAMPLES = 20_000  # for the covariance: more would add under 0.1% to the variance kept
 
 
 def principal_components(
     x: np.ndarray, count: int, report: Report = silent
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The mean, `count` orthonormal rows from most variance to least, and those variances."""
-    mean = x.mean(axis=0, dtype=np.float64).astype(np.float32)
 
-    def scatter(block: slice) -> np.ndarray:
-        centred = x[block] - mean
+    def tick() -> None:
+        report(0)
+
+    def total(block: slice) -> np.ndarray:
+        return np.ones(block.stop - block.start, x.dtype) @ x[block]
+
+    def scatter(rows: slice | np.ndarray) -> np.ndarray:
+        centred = x[rows] - mean
         return centred.T @ centred
 
-    covariance = sum(share_out(scatter, blocks(len(x), _BLOCK), lambda: report(0))) / len(x)
-    with single_threaded_blas():
-        variances, columns = scipy.linalg.eigh(covariance, driver="evd")
-    components = columns[:, : -count - 1 : -1].T
+    mean = sum(share_out(total, blocks(len(x), _BLOCK), tick), np.float32(0)) / len(x)
+    used = min(len(x), _MOST_SAMPLES)
+    parts: list = blocks(used, _BLOCK)
+    if used < len(x):
+        drawn = np.sort(np.random.default_rng(0).choice(len(x), used, replace=False))
+        parts = [drawn[block] for block in parts]
+    covariance = reduce(iadd, share_out(scatter, parts, tick)) / used
+    tick()
+    variances, components = _leading_eigenvectors(covariance, count)
     largest = components[np.arange(count), np.abs(components).argmax(axis=1)]
-    return mean, components * np.sign(largest)[:, None], np.maximum(variances[: -count - 1 : -1], 0)
+    return mean, components * np.sign(largest)[:, None], np.maximum(variances, 0)
+
+
+def _leading_eigenvectors(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The three steps of LAPACK's `eigh`, with the last taken only for the vectors wanted."""
+    if len(matrix) == 1:
+        return matrix[0], np.ones_like(matrix)
+    sytrd, ormqr = scipy.linalg.get_lapack_funcs(("sytrd", "ormqr"), [matrix])
+    room = 64 * (len(matrix) + 65)  # workspace for LAPACK's blocked routines
+    with single_threaded_blas():
+        reflectors, diagonal, beside, scales, _ = sytrd(matrix.T, lower=True, lwork=room)
+        values, vectors = scipy.linalg.eigh_tridiagonal(diagonal, beside)
+        wanted = vectors[:, : -count - 1 : -1]
+        wanted[1:] = ormqr("L", "N", reflectors[1:, :-1], scales, wanted[1:], room)[0]
+    return values[: -count - 1 : -1], np.ascontiguousarray(wanted.T)
 
 
 @dataclass(frozen=True, kw_only=True)

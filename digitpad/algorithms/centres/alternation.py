@@ -13,6 +13,8 @@ from digitpad.core.progress import Report, Snapshot
 from digitpad.core.settings import setting
 
 TOLERANCE = 1e-2
+# A large set creeps on for many steps that change nothing visible, so it also stops at this share.
+_LARGE, _SETTLED = 5000, 1e-5
 _SHARPNESS = 10  # scores fall by this much over a typical sample's cost
 
 
@@ -34,17 +36,24 @@ class AlternatingClusterer(CentreClusterer):
         """The best centres for these clusters, none of them empty, and the cost with them."""
         raise NotImplementedError
 
+    def finish(self, partition: Partition, cost: float) -> tuple[Partition, float]:
+        """A last chance to improve on the best run."""
+        return partition, cost
+
     def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
         points = Points(data.x, report)
         best, cost = self.converge(points, self.first_centres(data, points, rng))
         failures = improvements = 0
         while max(failures, improvements) < self.restarts:
-            drawn = [rng.choice(rows if len(rows) else points.rows) for rows in best.members()]
+            groups = [rows if len(rows) else points.rows for rows in best.members()]
+            places = rng.integers([len(rows) for rows in groups])
+            drawn = [rows[place] for rows, place in zip(groups, places, strict=True)]
             trial, trial_cost = self.converge(points, points.x[drawn], cost)
             if trial_cost < cost - TOLERANCE:
                 best, cost, failures, improvements = trial, trial_cost, 0, improvements + 1
             else:
                 failures += 1
+        best, cost = self.finish(best, cost)
         unit = np.float32(max(cost / len(points), 1e-6) / _SHARPNESS)
         return Clustering({"centres": best.centres, "unit": np.array(unit)}, best.labels)
 
@@ -53,6 +62,7 @@ class AlternatingClusterer(CentreClusterer):
     ) -> tuple[Partition, float]:
         """One run. It is shown, on the curve and in snapshots, only once it is in the lead."""
         partition, cost = Partition(points, centres, self.manhattan), np.inf
+        settled = _SETTLED if len(points) > _LARGE else 0
         for _ in range(self.iterations):
             partition.fill_empty_clusters()
             previous, (centres, cost) = cost, self.recentre(partition)
@@ -60,7 +70,7 @@ class AlternatingClusterer(CentreClusterer):
                 points.step(cost, lambda: Snapshot(partition.labels))
             else:
                 points.step()
-            partition.assign(centres)
-            if previous - cost < TOLERANCE:
+            moved = partition.assign(centres)
+            if not moved or previous - cost < max(TOLERANCE, settled * cost):
                 break
         return partition, cost

@@ -8,10 +8,12 @@ import numpy as np
 from digitpad.core.progress import Report, Snapshot, silent
 from digitpad.core.threads import blocks, share_out
 
+Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _BLOCK_WORK = 30_000_000  # multiplications: a few milliseconds, and worth a thread's while
 _BLOCKS_HELD = 16  # whose results are in memory at once
+_THREADED_SIZE, _FEW_TASKS = 3_000_000, 100
 _HALF_WAY = 30  # steps; nobody knows beforehand how many a run will take
 
 
@@ -43,7 +45,14 @@ class Points:
     def in_blocks(self, work: Callable[[slice], Result], centres: int) -> list[Result]:
         return share_out(work, self.blocks(centres), self.tick)
 
-    def summed(self, work: Callable[[slice], tuple], centres: int) -> list[Any]:
+    def for_each(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+        """Tasks that make one pass between them; on threads, if there are samples enough."""
+        if self.x.size > _THREADED_SIZE or len(tasks) > _FEW_TASKS:
+            return share_out(work, tasks, self.tick)
+        self.tick()
+        return [work(task) for task in tasks]
+
+    def summed(self, work: Callable[[slice], Sequence], centres: int) -> list[Any]:
         """The totals, over all blocks, of each thing that `work` returns."""
         totals: list[Any] = []
         every = self.blocks(centres)

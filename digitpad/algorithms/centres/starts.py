@@ -11,6 +11,7 @@ from digitpad.core.settings import setting
 from digitpad.core.threads import share_out
 from digitpad.features.contract import Layout, Learnt
 
+_DRAWN = 512  # samples, which offer k-means++ much the same choice as all of them
 _POOL = 2048  # samples: all of the papers' sets, and a fair picture of a larger one
 _SHORTLIST = 256
 
@@ -50,22 +51,18 @@ class CentreClusterer(FixedClusterer):
         return [Learnt("Centres", learned["centres"])]
 
 
-def far_apart(points: Points, count: int, rng: np.random.Generator) -> list[int]:
+def far_apart(points: Points, count: int, rng: np.random.Generator) -> np.ndarray:
     """k-means++: draw each centre with a chance proportional to D(x)^2, from a random pool."""
-    pool = points.rows
-    if len(pool) > (most := max(_POOL, 4 * count)):
-        pool = rng.choice(pool, most, replace=False)
-    x, norms = (
-        (points.x, points.norms) if pool is points.rows else (points.x[pool], points.norms[pool])
-    )
-    chosen, nearest = [int(rng.integers(len(x)))], np.full(len(x), np.inf)
+    pool = rng.choice(len(points), min(len(points), max(_DRAWN, 8 * count)), replace=False)
+    x, norms = points.x[pool], points.norms[pool]
+    chosen, nearest = [0], np.full(len(x), np.inf)
     for draw in rng.random(count - 1):
         points.tick()
         latest = chosen[-1]
         nearest = np.minimum(nearest, norms - 2 * (x @ x[latest]) + norms[latest])
         chances = np.maximum(nearest, 1e-12).cumsum()
         chosen.append(int(chances.searchsorted(draw * chances[-1])))
-    return pool[chosen].tolist()
+    return pool[chosen]
 
 
 def lowest_cost(points: Points, count: int) -> np.ndarray:
