@@ -78,9 +78,8 @@ def compare(comparison: Comparison, watch: Watch = unwatched, workers: Workers =
     """Run a comparison. As each row finishes, `watch` gets the Standings so far as `partial`."""
     _check(comparison)
     watch(Progress("Loading", 0))
-    data = replace(
-        load_dataset(comparison.data).limited(comparison.limit, comparison.seed), test=None
-    )
+    whole = load_dataset(comparison.data, watch=watch)
+    data = replace(whole.limited(comparison.limit, comparison.seed), test=None)
     plans = [planned_steps(each, comparison.prep, data) for each in comparison.algorithms]
     standings = Standings(comparison, data)
     if not all(isinstance(algorithm, Clusterer) for algorithm in comparison.algorithms):

@@ -10,6 +10,7 @@ from typing import TypeVar
 from digitpad.core.errors import BadSetting
 from digitpad.core.progress import Watch, unwatched
 from digitpad.core.settings import Setting
+from digitpad.core.threads import single_threaded_blas
 
 Result = TypeVar("Result")
 Call = Callable[[Watch], Result]
@@ -102,8 +103,5 @@ def _plainly(call: Call[Result], watch: Watch) -> Result:
 
 
 def _on_one_thread(call: Call[Result], watch: Watch = unwatched) -> Result:
-    import scipy.linalg  # noqa: F401  (its own BLAS must be loaded before it can be limited)
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1):
+    with single_threaded_blas():
         return call(watch)

@@ -99,7 +99,7 @@ def test_the_numbers_are_the_same_on_a_dask_cluster(tmp_path):
     distributed = pytest.importorskip("distributed")
     with (
         distributed.LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+            n_workers=2, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
         ) as cluster,
         open_workers(scheduler=cluster.scheduler_address) as pool,
     ):

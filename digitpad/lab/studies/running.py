@@ -46,7 +46,7 @@ def run_study(
         raise unknown_name("study", request.study, STUDIES)
     study, seed = STUDIES[request.study], int(SEED.parse(request.seed))
     watch(Progress("Loading", 0))
-    data = load_dataset(request.data or study.data)
+    data = load_dataset(request.data or study.data, watch=watch)
     sections: list[Section] = []
     stages, furthest = len(study.sections) + 1, 0.0
 
