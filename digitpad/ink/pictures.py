@@ -4,8 +4,9 @@ import math
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
+from typing import IO
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, ImageStat, UnidentifiedImageError
@@ -32,11 +33,13 @@ Source = PathLike | Image.Image | np.ndarray
 class Picture:
     """A picture that is decoded no larger than it is asked for, where its format allows."""
 
-    def __init__(self, source: Source, mode: str = "L") -> None:
+    def __init__(self, source: Source | IO[bytes], mode: str = "L", name: str = "") -> None:
+        """Errors call it by `name`, or else by its path."""
         self._source = _from_array(source) if isinstance(source, np.ndarray) else source
-        self._mode = mode
+        is_path = isinstance(source, str | os.PathLike)
+        self._mode, self._name = mode, name or (str(source) if is_path else "the picture")
         self._decoded: Image.Image | None = None
-        with _opened(self._source) as image:
+        with _opened(self._source, self._name) as image:
             # A PNG may keep its orientation after its pixels; Pillow turns a TIFF by itself.
             if image.format in ("PNG", "TIFF"):
                 self.pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
@@ -50,7 +53,7 @@ class Picture:
         """The upright picture, at `scale` times its size or more."""
         scale = min(scale, 1.0)
         if self._decoded is None or self._decoded.width < math.floor(scale * self.size[0]):
-            with _opened(self._source) as image:
+            with _opened(self._source, self._name) as image:
                 if image is not self._source:
                     width, height = (math.ceil(scale * side) for side in image.size)
                     image.draft(self._mode, (width, height))
@@ -58,9 +61,9 @@ class Picture:
         return self._decoded
 
 
-def load_grey(source: Source) -> np.ndarray:
+def load_grey(source: Source | IO[bytes], name: str = "") -> np.ndarray:
     """(rows, columns) from 0 for black to 255 for white, at full size."""
-    return np.asarray(Picture(source).image())
+    return np.asarray(Picture(source, name=name).image())
 
 
 def for_display(source: Source, longest: int = 2048) -> tuple[np.ndarray, tuple[int, int]]:
@@ -72,26 +75,22 @@ def for_display(source: Source, longest: int = 2048) -> tuple[np.ndarray, tuple[
 
 
 @contextmanager
-def _opened(source: PathLike | Image.Image) -> Iterator[Image.Image]:
+def _opened(source: PathLike | IO[bytes] | Image.Image, name: str) -> Iterator[Image.Image]:
     """The picture, within the limit. Whatever fails in the block is put down to its file."""
-    name = "the picture" if isinstance(source, Image.Image) else os.fspath(source)
     too_large = TooLarge(f"Cannot read {name}: it has over {MAX_PIXELS // 10**6} megapixels.")
     _add_heif()
     try:
-        with warnings.catch_warnings(action="ignore"):  # Pillow's own limit, and odd metadata
+        # Pillow warns of its own, lower limit, and of odd metadata.
+        with warnings.catch_warnings(action="ignore"), ExitStack() as stack:
             if isinstance(source, Image.Image):
                 image = source
             else:
-                image = Image.open(source, formats=list(SUFFIXES))
-            try:
-                if image.width * image.height > MAX_PIXELS:
-                    raise too_large
-                if 0 in image.size:
-                    raise BadData("The picture has no pixels.")
-                yield image
-            finally:
-                if image is not source:
-                    image.close()
+                image = stack.enter_context(Image.open(source, formats=list(SUFFIXES)))
+            if image.width * image.height > MAX_PIXELS:
+                raise too_large
+            if 0 in image.size:
+                raise BadData("The picture has no pixels.")
+            yield image
     except (DigitpadError, MemoryError):
         raise
     except Image.DecompressionBombError as error:
