@@ -70,7 +70,8 @@ class MainWindow(QMainWindow):
         self._stack.setCurrentWidget(page)
         self.tabs.setCurrentIndex(list(PAGES).index(title))
         self._page_menu.setTitle(title)
-        self._page_menu.clear()
+        for action in self._page_menu.actions():
+            self._page_menu.removeAction(action)  # clear() would have PySide delete them
         self._page_menu.addActions(page.actions())
         self._page_menu.menuAction().setVisible(bool(page.actions()))
 

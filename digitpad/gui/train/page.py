@@ -7,12 +7,13 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from digitpad.core.errors import DigitpadError
 from digitpad.gui.page import Page
 from digitpad.gui.state import AppState
-from digitpad.gui.theme import GAP, PAD
+from digitpad.gui.theme import GAP
 from digitpad.gui.train.model_list import ModelList
 from digitpad.gui.train.results import Results
 from digitpad.gui.train.setup import RunForm
 from digitpad.gui.widgets.basics import Card, action_button, button, column, panel, row, scrolling
 from digitpad.gui.widgets.job_strip import JobStrip
+from digitpad.gui.widgets.split import one_above_another, side_by_side
 from digitpad.lab.runs import Run, run_training
 
 
@@ -53,8 +54,8 @@ class TrainPage(Page):
         form = column(self.form)
         form.setContentsMargins(0, 0, GAP // 2, 0)
         setup = Card("", (scrolling(form), 1), self._start, self.strip)
-        side = column((self.results.curve, 1), (self.model_list, 1), gap=PAD)
-        self.setLayout(row((setup, 27), (self.results, 46), (side, 27), gap=PAD))
+        side = one_above_another((self.results.curve, 1), (self.model_list, 1))
+        self.setLayout(row(side_by_side((setup, 27), (self.results, 46), (side, 27))))
 
     def _run(self) -> Run | None:
         try:

@@ -1,5 +1,6 @@
 """A run as it goes, or a finished model: its figures of merit, and its pictures."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -23,6 +24,7 @@ from digitpad.gui.widgets.charts import ChartView
 from digitpad.gui.widgets.figure_card import FigureCard, FigureTabs, Tab
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
 from digitpad.gui.widgets.mistakes import show_confused
+from digitpad.lab.confidence_views import error_against_accepted
 from digitpad.lab.model import Model
 from digitpad.lab.recording import Frame
 from digitpad.lab.runs import Run
@@ -35,6 +37,7 @@ _MEASURES = {
 }
 _MEANS_NOTE = "Each cluster's mean image, with its digit, its size and its purity."
 _CONFUSION_NOTE = "Rows are the true digit and columns the answer. Click a cell to see its digits."
+_TRUST_NOTE = "The error among its most confident answers, as more and more of them are accepted."
 
 
 class Results(QWidget):
@@ -145,4 +148,6 @@ def _tabs(model: Model, watch: Watch) -> list[Tab]:
     if results.confusion is not None:
         names = [label_text(name) for name in model.classes]
         tabs.append(Tab(Matrix("Confusion", results.confusion, names, names), _CONFUSION_NOTE))
+    if trust := error_against_accepted(results):
+        tabs.append(Tab(replace(trust, title="Trust"), _TRUST_NOTE))
     return tabs + [Tab(pictures) for pictures in learned_pictures(model)]

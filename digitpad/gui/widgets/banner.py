@@ -25,7 +25,9 @@ class Banner(QFrame):
         self.setLayout(row(self._kind, (self.text, 1), icon_button("close", "Dismiss", self.hide)))
         self._timer = QTimer(self, singleShot=True, interval=_NEWS_MS)
         self._timer.timeout.connect(self.hide)
-        QShortcut(Qt.Key.Key_Escape, self).activated.connect(self.hide)
+        escape = QShortcut(Qt.Key.Key_Escape, self)
+        escape.activated.connect(self.hide)
+        escape.activatedAmbiguously.connect(self.hide)  # a page may use the key as well
         if layout := self.layout():
             layout.setContentsMargins(PAD, GAP, GAP, GAP)
         self.hide()

@@ -1,30 +1,24 @@
 """Line, point and bar charts."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView
 
-from digitpad.gui.theme import colours
+from digitpad.gui.theme import GAP, PAD, colours
+from digitpad.gui.widgets.chart_labels import SWATCH, Axis, key_places, name_places
 from digitpad.gui.widgets.export import Picture
 from digitpad.lab.figures import Bars, Plot, Series
 
-_SYMBOLS = "ostd+x"  # so that colour is not the only thing that tells series apart
+_SYMBOLS = "ostdph"  # so that colour is not the only thing that tells series apart
+_LONGEST_UPRIGHT = 6  # letters in the name of a bar
 _MOST_MARKED = 40  # points on a line
 _MOST_SMOOTHED = 400  # past this, wide and antialiased lines take longer than a frame to paint
-
-
-class _Axis(pg.AxisItem):
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if self.logMode:
-            return [f"{10**value:,.6g}" for value in values]
-        largest = max(map(abs, values), default=0)
-        unit, suffix = (1e6, "M") if largest >= 1e6 else (1e3, "k") if largest >= 1e4 else (1, "")
-        return [f"{round(value / unit, 9):,.6g}{suffix}" if value else "0" for value in values]
 
 
 class ChartView(pg.PlotWidget, Picture):
@@ -33,16 +27,15 @@ class ChartView(pg.PlotWidget, Picture):
     figure: Plot | Bars | None = None
 
     def __init__(self) -> None:
-        super().__init__(enableMenu=False, axisItems={at: _Axis(at) for at in ("left", "bottom")})
+        super().__init__(enableMenu=False, axisItems={at: Axis(at) for at in ("left", "bottom")})
         self._curves: list[pg.PlotDataItem] = []
-        self._legend = self.addLegend(offset=(-4, 4))
+        self._key: list[QRectF] = []
         self._marker = pg.InfiniteLine()
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(160, 110)
-        self.showGrid(y=True, alpha=0.15)
-        self.getPlotItem().layout.setContentsMargins(0, 6, 10, 0)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         for side in ("left", "bottom"):
             self.getAxis(side).enableAutoSIPrefix(False)
             self.getAxis(side).setStyle(maxTickLevel=1, tickLength=0, tickTextOffset=6)
@@ -69,6 +62,56 @@ class ChartView(pg.PlotWidget, Picture):
             self._rebuild()
         super().changeEvent(event)
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # so that a page of figures scrolls under the pointer
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.figure is not None:
+            self._make_room_for_key()
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        if self.figure is None:
+            return
+        painter.setFont(self.font())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if _is_named_points(self.figure):
+            self._name_points(painter, self.figure)
+        for index, (series, place) in enumerate(zip(self.figure.series, self._key, strict=False)):
+            painter.setPen(QColor(colours().text))
+            painter.drawText(place.adjusted(SWATCH, 0, 0, 0), series.name)
+            painter.save()
+            painter.translate(place.left() + 5, place.center().y())
+            symbol = "s" if isinstance(self.figure, Bars) else _symbol(index)
+            drawSymbol(painter, symbol, 9, pg.mkPen(None), pg.mkBrush(_colour(index)))
+            painter.restore()
+
+    def _name_points(self, painter: QPainter, figure: Plot | Bars) -> None:
+        box = self.getPlotItem().getViewBox()
+        placed = [
+            (series, *curve.getData())
+            for series, curve in zip(figure.series, self._curves, strict=True)
+        ]
+        known = [(series.name, x[0], y[0]) for series, x, y in placed if np.isfinite(x + y).all()]
+        names = [name for name, _, _ in known]
+        points = [box.mapViewToScene(QPointF(x, y)) for _, x, y in known]
+        places = name_places(names, points, self.fontMetrics(), box.sceneBoundingRect())
+        for name, point, place in zip(names, points, places, strict=True):
+            if abs(place.center().y() - point.y()) > place.height() / 2:
+                painter.setPen(QColor(colours().line))
+                near = place.left() if place.left() > point.x() else place.right()
+                painter.drawLine(point, QPointF(near, place.center().y()))
+            painter.setPen(QColor(colours().text))
+            painter.drawText(place.adjusted(0, 0, 2, 0), name)
+
+    def _make_room_for_key(self) -> None:
+        assert self.figure is not None
+        names = [series.name for series in self.figure.series]
+        keyed = len(names) > 1 and not _is_named_points(self.figure)
+        self._key = key_places(names, self.fontMetrics(), self.width()) if keyed else []
+        above = self._key[-1].bottom() if self._key else 0
+        self.getPlotItem().layout.setContentsMargins(0, above + GAP, PAD, 0)
+
     def _rebuild(self) -> None:
         figure, theme = self.figure, colours()
         assert figure is not None
@@ -76,18 +119,25 @@ class ChartView(pg.PlotWidget, Picture):
         self._curves = []
         self.setAccessibleName(figure.title)
         self.setBackground(theme.card)
-        for side, text in (("bottom", figure.x_label), ("left", figure.y_label)):
+        lying = _is_lying(figure)
+        sides = ("left", "bottom") if lying else ("bottom", "left")
+        for side, text in zip(sides, (figure.x_label, figure.y_label), strict=True):
             axis = self.getAxis(side)
             axis.setPen(theme.line)
             axis.setTickPen(theme.muted)
             axis.setTextPen(theme.muted)
             axis.setLabel(html.escape(text), color=theme.muted)
             axis.setTicks(None)
+        if isinstance(figure, Bars):
+            self.getAxis(sides[0]).setTicks([list(enumerate(figure.categories))])
+        longest = self.fontMetrics().horizontalAdvance(
+            max(_categories(figure), key=len, default="")
+        )
+        room = longest + PAD + bool(figure.x_label) * (self.fontMetrics().height() + GAP)
+        self.getAxis("left").setWidth(room if lying else None)
+        self.invertY(lying)
+        self.showGrid(x=lying, y=not lying, alpha=0.15)
         self.setLogMode(x=isinstance(figure, Plot) and figure.log_x)
-        self._legend.setLabelTextColor(theme.text)
-        self._legend.setBrush(pg.mkBrush(f"{theme.card}d0"))
-        self._legend.setColumnCount(1 + (len(figure.series) - 1) // 6 or 1)
-        self._legend.setVisible(len(figure.series) > 1)
         for index, series in enumerate(figure.series):
             if isinstance(figure, Plot):
                 self._add_points(figure, series, index)
@@ -96,30 +146,48 @@ class ChartView(pg.PlotWidget, Picture):
         self._marker.setPen(pg.mkPen(theme.muted, style=Qt.PenStyle.DashLine))
         self.addItem(self._marker, ignoreBounds=True)
         self.mark(None)
+        self._make_room_for_key()
         self.enableAutoRange()
 
     def _add_points(self, figure: Plot, series: Series, index: int) -> None:
         x, y = _points(series)
-        look = _look(figure, series, index)
-        self._curves.append(self.plot(x, y, name=html.escape(series.name), **look))
+        self._curves.append(self.plot(x, y, **_look(figure, series, index)))
         self._add_spread(np.log10(x) if figure.log_x else x, series, _colour(index))
 
     def _add_bars(self, figure: Bars, series: Series, index: int) -> None:
-        width = 0.8 / len(figure.series)
-        x = np.arange(len(series.y)) - 0.4 + (index + 0.5) * width
-        heights = np.nan_to_num(np.asarray(series.y, dtype=float))
-        bars = pg.BarGraphItem(
-            x=x, height=heights, width=0.9 * width, brush=_colour(index), pen=pg.mkPen(None)
-        )
-        self.addItem(bars)
-        self._legend.addItem(bars, html.escape(series.name))
-        self.getAxis("bottom").setTicks([list(enumerate(figure.categories))])
-        self._add_spread(x, series, colours().muted)
+        share, lying = 0.8 / len(figure.series), _is_lying(figure)
+        at = np.arange(len(series.y)) - 0.4 + (index + 0.5) * share
+        lengths, thick = np.nan_to_num(np.asarray(series.y, dtype=float)), 0.9 * share
+        names = ("y", "x0", "width", "height") if lying else ("x", "y0", "height", "width")
+        shape = dict(zip(names, (at, 0, lengths, thick), strict=True))
+        self.addItem(pg.BarGraphItem(**shape, brush=_colour(index), pen=pg.mkPen(None)))
+        self._add_spread(at, series, colours().text, lying)
 
-    def _add_spread(self, x: np.ndarray, series: Series, colour: str) -> None:
-        if series.spread is not None and len(x):
-            y, spread = np.nan_to_num(series.y), np.nan_to_num(series.spread)
-            self.addItem(pg.ErrorBarItem(x=x, y=y, height=2 * spread, pen=pg.mkPen(colour)))
+    def _add_spread(self, at: np.ndarray, series: Series, colour: str, lying: bool = False) -> None:
+        if series.spread is not None and len(at):
+            values = at, np.nan_to_num(series.y), 2 * np.nan_to_num(series.spread)
+            shape = dict(
+                zip(("y", "x", "width") if lying else ("x", "y", "height"), values, strict=True)
+            )
+            self.addItem(pg.ErrorBarItem(**shape, pen=pg.mkPen(colour)))
+
+
+def _categories(figure: Plot | Bars) -> Sequence[str]:
+    return figure.categories if isinstance(figure, Bars) else ()
+
+
+def _is_lying(figure: Plot | Bars) -> bool:
+    """Bars with long names lie on their side, where every name has room."""
+    return any(len(name) > _LONGEST_UPRIGHT for name in _categories(figure))
+
+
+def _is_named_points(figure: Plot | Bars) -> bool:
+    single = all(len(series.y) == 1 for series in figure.series)
+    return isinstance(figure, Plot) and not figure.joined and single
+
+
+def _symbol(index: int) -> str:
+    return _SYMBOLS[index % len(_SYMBOLS)]
 
 
 def _same_frame(before: Plot | Bars | None, after: Plot) -> bool:
@@ -152,8 +220,8 @@ def _look(figure: Plot, series: Series, index: int) -> dict[str, object]:
         "pen": pg.mkPen(colour, width=2 if smooth else 1) if figure.joined else None,
         "antialias": smooth,
         "connect": "finite",
-        "symbol": _SYMBOLS[index % len(_SYMBOLS)] if marked else None,
-        "symbolSize": 6 if figure.joined else 11 if len(series.y) <= _MOST_MARKED else 4,
+        "symbol": _symbol(index) if marked else None,
+        "symbolSize": 11 if len(series.y) == 1 else 6 if figure.joined else 5,
         "symbolBrush": colour,
         "symbolPen": None,
     }

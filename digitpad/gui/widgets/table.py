@@ -7,6 +7,7 @@ while a job is running.
 from pathlib import Path
 
 from PySide6.QtCore import (
+    QEvent,
     QModelIndex,
     QPersistentModelIndex,
     QRectF,
@@ -20,16 +21,18 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
     QPainter,
+    QResizeEvent,
     QStandardItem,
     QStandardItemModel,
 )
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from digitpad.core.spreadsheet import csv_text, write_csv
 from digitpad.gui.theme import GAP, PAD, colours
 from digitpad.gui.widgets.basics import plain_tip
 from digitpad.lab.figures import Cell, Table
 
+_ROWS_MEASURED = 40
 VALUE = Qt.ItemDataRole.UserRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -81,10 +84,11 @@ class TableView(Sheet):
     row_selected = Signal(int)  # by a click or the arrow keys
     row_activated = Signal(int)  # by a click, Enter or Space
 
+    figure = Table("", (), ())
+
     def __init__(self, stretch: int = 0, bars: int | None = None) -> None:
         """Column `stretch` takes the spare width. Column `bars` shows shares as bars."""
         super().__init__()
-        self.figure = Table("", (), ())
         self._stretch, self._filling = stretch, False
         self._sorted = QSortFilterProxyModel(self, sortRole=VALUE)
         self._sorted.setSourceModel(self.items)
@@ -95,7 +99,7 @@ class TableView(Sheet):
         header = self.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
-        header.setResizeContentsPrecision(50)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setSortingEnabled(True)
         if bars is not None:
             self.setItemDelegateForColumn(bars, _ShareBar(self))
@@ -116,6 +120,7 @@ class TableView(Sheet):
                     self._fill(self.item(row, column), cell, figure.text(row, column))
         if not alike or len(before.rows) != len(figure.rows):
             self._head_columns()
+        self._size_columns()
         self._filling = False
 
     def current_row(self) -> int:
@@ -131,9 +136,14 @@ class TableView(Sheet):
         order = (self._row_of(self._sorted.index(row, 0)) for row in range(len(self.figure.rows)))
         return [list(self.figure.columns), *(list(self.figure.rows[row]) for row in order)]
 
-    def sizeHintForColumn(self, column: int) -> int:
-        bars = self.itemDelegateForColumn(column) is not None
-        return super().sizeHintForColumn(column) + (8 * PAD if bars else PAD)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._size_columns()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._size_columns()
 
     def _fill(self, item: QStandardItem, cell: Cell, text: str) -> None:
         number = cell is not None and not isinstance(cell, str)
@@ -143,17 +153,33 @@ class TableView(Sheet):
         item.setToolTip("" if number else plain_tip(text))
 
     def _head_columns(self) -> None:
-        header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + PAD)
         self.items.setHorizontalHeaderLabels(list(self.figure.columns))
         for column in range(len(self.figure.columns)):
             numbers = any(not isinstance(row[column], str | None) for row in self.figure.rows)
             right = numbers or self.itemDelegateForColumn(column) is not None
             self.items.horizontalHeaderItem(column).setTextAlignment(_RIGHT if right else _LEFT)
-            stretch = column == self._stretch
-            header.setSectionResizeMode(
-                column, modes.Stretch if stretch else modes.ResizeToContents
-            )
+
+    def _size_columns(self) -> None:
+        """Headings go onto two lines before anything is cut short or has to scroll."""
+        figure, metrics, room = self.figure, self.fontMetrics(), self.viewport().width()
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + PAD)
+        if not figure.columns:
+            return
+        sample = range(0, len(figure.rows), 1 + len(figure.rows) // _ROWS_MEASURED)
+        for heads in (figure.columns, [_on_two_lines(head) for head in figure.columns]):
+            widths = []
+            for column, head in enumerate(heads):
+                texts = [*head.split("\n"), *(figure.text(row, column) for row in sample)]
+                widest = min(max(map(metrics.horizontalAdvance, texts)), 14 * metrics.height())
+                bar = 5 * metrics.height() if self.itemDelegateForColumn(column) else 0
+                widths.append(widest + bar + PAD + GAP)
+            if sum(widths) <= room:
+                break
+        spare = widths[self._stretch] + room - sum(widths)
+        widths[self._stretch] = max(spare, min(widths[self._stretch], room // 3))
+        for column, (head, width) in enumerate(zip(heads, widths, strict=True)):
+            self.items.horizontalHeaderItem(column).setText(head)
+            self.setColumnWidth(column, width)
 
     def _row_of(self, index: QModelIndex) -> int:
         return self._sorted.mapToSource(index).row()
@@ -161,6 +187,12 @@ class TableView(Sheet):
     def _moved(self, index: QModelIndex) -> None:
         if index.isValid() and not self._filling:
             self.row_selected.emit(self._row_of(index))
+
+
+def _on_two_lines(text: str) -> str:
+    spaces = [index for index, letter in enumerate(text) if letter == " "]
+    cut = min(spaces, key=lambda index: abs(2 * index - len(text)), default=None)
+    return text if cut is None else f"{text[:cut]}\n{text[cut + 1 :]}"
 
 
 class _ShareBar(QStyledItemDelegate):

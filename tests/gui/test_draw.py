@@ -1,0 +1,118 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from digitpad.data.catalogue import load_dataset
+from digitpad.gui.draw.examples import example
+from digitpad.reading.digit import recognise
+from tests.gui.driving import FOUR, LEFT, SEVEN, click, draw, press, settle, text_of, train
+from tests.reference import drawings
+
+
+def verdict(window):
+    settle(window)
+    return text_of(window, "verdict")
+
+
+def test_a_drawn_digit_is_read_and_undo_redo_and_clear_work(window):
+    assert verdict(window) == ""
+    draw(window, FOUR)
+    assert verdict(window) == "4"
+    page = window.page("Draw")
+    assert page.answer.bars.shares.argmax() == 4
+    press(window, "Ctrl+Z")
+    assert len(page.canvas.strokes()) == 1
+    press(window, "Ctrl+Shift+Z")
+    assert verdict(window) == "4"
+    press(window, "Del")
+    assert verdict(window) == ""
+    assert page.stages.stages is None
+    press(window, "Ctrl+Z")
+    assert verdict(window) == "4"
+
+
+@pytest.mark.parametrize(("height", "corner"), [(25, (5, 5)), (300, (350, 10)), (200, (-30, -20))])
+def test_size_and_place_make_no_difference(window, height, corner):
+    draw(window, SEVEN, height, corner)
+    assert verdict(window) == "7"
+
+
+def test_resizing_keeps_the_grid(window):
+    draw(window, SEVEN)
+    page = window.page("Draw")
+    before = page.stages.stages.grid
+    window.resize(1700, 1000)
+    press(window, "Ctrl+Z")
+    press(window, "Ctrl+Shift+Z")
+    np.testing.assert_array_equal(page.stages.stages.grid, before)
+
+
+def test_a_shaky_click_gives_no_answer(window):
+    draw(window, [[(0, 0), (1, 2)]], height=2)
+    assert verdict(window) == ""
+
+
+def test_the_answer_follows_the_pen_before_it_lifts(window, qtbot):
+    canvas = window.page("Draw").canvas
+    QTest.mousePress(canvas, LEFT, pos=QPoint(300, 40))
+    QTest.mouseMove(canvas, QPoint(298, 240))
+    qtbot.waitUntil(lambda: text_of(window, "verdict") == "1")
+    QTest.mouseRelease(canvas, LEFT, pos=QPoint(298, 240))
+
+
+def test_a_finger_draws(window):
+    canvas, screen = window.page("Draw").canvas, QTest.createTouchDevice()
+    points = [canvas.mapTo(window, QPoint(200 + 2 * x, 40 + 2 * y)) for x, y in SEVEN[0]]
+    steps = ["press", *["move"] * (len(points) - 1), "release"]
+    for step, point in zip(steps, [*points, points[-1]], strict=True):
+        touch = QTest.touchEvent(window.windowHandle(), screen, False)
+        getattr(touch, step)(0, point, window.windowHandle()).commit()
+    assert verdict(window) == "7"
+
+
+def test_real_pen_strokes_are_read(window):
+    records, right = drawings("pendigits-test")[:20], 0
+    for record in records:
+        press(window, "Del")
+        draw(window, record["strokes"])
+        right += verdict(window) == str(record["label"])
+    assert right >= 19
+
+
+def test_every_example_is_its_digit(window):
+    rng = np.random.default_rng(0)
+    assert [recognise(example(digit, rng)).digit for digit in range(10)] == list(range(10))
+    press(window, "E")
+    assert verdict(window).isdigit()
+
+
+def test_every_model_answers_and_a_click_chooses_one(window):
+    kept = train(window, "naive-bayes")
+    window.show_page("Draw")
+    draw(window, SEVEN)
+    settle(window)
+    page = window.page("Draw")
+    assert [row[0] for row in page.models.figure.rows] == ["built-in", kept.name]
+    assert all("7" in row[1] for row in page.models.figure.rows)
+    assert page.stages.stages.grid.shape == (8, 8)
+    first = page.models.visualRect(page.models.model().index(0, 0))
+    click(page.models.viewport(), first.center())
+    assert window.model_chooser.currentText() == "built-in"
+    assert page.stages.stages.grid.shape == (16, 16)
+
+
+def test_a_dataset_digit_opens_in_the_stages(window):
+    data = load_dataset("optdigits")
+    window.show_page("Train")
+    window.state.open_digit(data.images[0], "<b>first</b>", data.framing)
+    assert window.page("Draw").isVisible()
+    assert verdict(window) == str(data.labels[0])
+    assert not window.grab().isNull()
+    draw(window, SEVEN)
+    assert verdict(window) == "7"
+
+
+def test_the_right_button_leaves_no_ink(window):
+    QTest.mouseClick(window.page("Draw").canvas, Qt.MouseButton.RightButton)
+    assert not window.page("Draw").canvas.can_undo

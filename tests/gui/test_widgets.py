@@ -1,0 +1,117 @@
+import csv
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from digitpad.core.errors import BadFile, BadSetting
+from digitpad.core.settings import Setting
+from digitpad.data import semeion
+from digitpad.gui.widgets.dataset_picker import DatasetPicker
+from digitpad.gui.widgets.figure_card import FigureCard
+from digitpad.gui.widgets.matrix import Matrix
+from digitpad.gui.widgets.preparation import PreparationChooser
+from digitpad.gui.widgets.settings_form import SettingEditor
+from digitpad.lab.figures import Bars, ImageGrid, Plot, Series, Table
+from tests.gui.driving import click, message, settle
+from tests.reference import reference
+
+PICTURES = np.random.default_rng(0).normal(size=(1600, 8, 8))
+FIGURES = [
+    Plot(
+        "Plot",
+        "x",
+        "<y>",
+        [Series("a", [3, 1], [1, 10], [1, 1]), Series("b", [2], [5])],
+        log_x=True,
+    ),
+    Bars("Bars", "x", "y", ["one", "two"], [Series("a", [3, 1], spread=[1, 0.5])]),
+    ImageGrid("Grid", PICTURES[:7], ["a\nb"] * 7, signed=True),
+    Matrix("Matrix", np.array([[5, 1], [0, 9]]), "ab", "ab"),
+]
+
+
+@pytest.fixture
+def card(window):
+    card = FigureCard(window.state)
+    card.setParent(window)
+    card.resize(500, 400)
+    card.show()
+    return card
+
+
+@pytest.mark.parametrize("figure", FIGURES, ids=lambda figure: figure.title)
+def test_figures_save_as_png_and_svg(card, choose_file, tmp_path, figure):
+    card.show_figure(figure)
+    QTest.qWait(0)
+    for name in ("figure.png", "figure.svg"):
+        choose_file(tmp_path / name)
+        click(card.save_button)
+    assert len(Image.open(tmp_path / "figure.png").getcolors(1 << 24)) > 20
+    assert len(list(ElementTree.parse(tmp_path / "figure.svg").iter())) > 10
+
+
+def test_a_table_sorts_by_value_and_saves_as_shown(card, choose_file, tmp_path):
+    card.show_figure(Table("T", ["Name", "N"], [["=1+1", 10], ["b", 9], ["c", 100]], ["", "d"]))
+    table, clicked = card.view, []
+    table.row_activated.connect(clicked.append)
+    table.sortByColumn(1, Qt.SortOrder.AscendingOrder)
+    click(table.viewport(), table.visualRect(table.model().index(0, 0)).center())
+    assert clicked == [1]
+    path = choose_file(tmp_path / "table.csv")
+    click(card.save_button)
+    rows = list(csv.reader(path.read_text("utf-8-sig").splitlines()))
+    assert rows == [["Name", "N"], ["b", "9"], ["'=1+1", "10"], ["c", "100"]]
+
+
+def test_the_keyboard_reaches_the_last_of_many_pictures(card):
+    card.show_figure(ImageGrid("Many", PICTURES))
+    grid, opened = card.view, []
+    grid.activated.connect(opened.append)
+    for key in (Qt.Key.Key_End, Qt.Key.Key_Left, Qt.Key.Key_Return):
+        QTest.keyClick(grid, key)
+    assert opened == [1598]
+    assert grid.viewport().rect().contains(grid.picture_rect(1598))
+    assert grid.index_at(grid.picture_rect(1598).center()) == 1598
+
+
+def test_a_setting_takes_a_choice_or_a_number_and_resets(qapp):
+    editor = SettingEditor(Setting("gamma", "auto", "How narrow.", 0.0, 10.0, ("auto",)))
+    editor.field.lineEdit().selectAll()
+    QTest.keyClicks(editor.field, "0.5")
+    assert editor.value() == 0.5
+    QTest.keyClicks(editor.field, "e9")
+    with pytest.raises(BadSetting):
+        editor.value()
+    click(editor.reset_button)
+    assert editor.value() == "auto"
+
+
+def test_preparation_starts_from_the_algorithms_own(qapp):
+    chooser = PreparationChooser()
+    chooser.set_default("centre")
+    assert chooser.prep() is None
+    next(action for action in chooser.menu.actions() if action.text() == "binarise").trigger()
+    chooser.findChild(SettingEditor).set_value(99)
+    assert chooser.prep() == "centre,binarise:99"
+
+
+def test_semeion_says_why_a_download_failed_and_opens_from_a_file(window, monkeypatch, choose_file):
+    def download(watch):
+        raise BadFile("Cannot download Semeion.")
+
+    monkeypatch.setattr(semeion, "download", download)
+    window.show_page("Train")
+    picker = window.findChild(DatasetPicker)
+    picker.set_source("semeion")
+    click(picker.download_button)
+    settle(window)
+    assert message(window) == "Cannot download Semeion."
+    choose_file(reference("semeion.data"))
+    click(picker.open_button)
+    settle(window)
+    assert picker.ready() and picker.source() == "semeion"
+    assert not picker.download_button.isVisible()

@@ -1,0 +1,70 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLabel
+
+from digitpad.gui import theme
+from digitpad.gui.page import PAGES
+from tests.gui.driving import message, press, settle, train
+
+
+def test_choices_and_models_come_back(open_window):
+    first = open_window()
+    name = train(first, "kmeans", clusters=7).name
+    first.set_theme("dark")
+    first.close()
+    second = open_window()
+    settle(second)
+    assert second.page("Train").isVisible()
+    run = second.page("Train").form.run()
+    assert (run.algorithm.clusters, run.data, run.limit) == (7, "optdigits", 300)
+    assert [kept.name for kept in second.state.models] == ["built-in", name]
+    assert theme.colours() is theme.DARK
+
+
+def test_damaged_files_do_not_stop_the_start(open_window, home):
+    (home / "models").mkdir(parents=True)
+    (home / "models" / "broken.npz").write_bytes(b"PK not a model")
+    (home / "window.ini").write_bytes(b'[General]\npage=7\ngeometry="\\"\xff"\n[train]\nsettings=[')
+    window = open_window()
+    settle(window)
+    assert "broken.npz" in message(window)
+    assert (home / "models" / "broken.npz").exists()
+    assert window.state.current.built_in
+
+
+def test_every_page_fits_and_is_named_and_has_shortcuts(window):
+    for number, title in enumerate(PAGES, 1):
+        press(window, f"Ctrl+{number}")
+        settle(window)
+        page = window.page(title)
+        assert page.isVisible()
+        shortcuts = [action.shortcut().toString() for action in page.actions()]
+        assert all(shortcuts) and len(set(shortcuts)) == len(shortcuts), title
+        for each in page.findChildren(QLabel):
+            assert each.textFormat() == Qt.TextFormat.PlainText, (title, each.text())
+        for each in page.findChildren(QAbstractButton):
+            assert each.text() or each.accessibleName() or not each.isVisible(), title
+        for each in [*page.findChildren(QComboBox), *page.findChildren(QAbstractItemView)]:
+            named = each.accessibleName() or isinstance(each, QHeaderView)
+            assert named or not each.isVisible(), (title, each)
+    assert window.minimumSizeHint().width() <= 1280
+    assert window.minimumSizeHint().height() <= 660
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a display")
+def test_no_display_is_one_line():
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY")
+    env = {name: value for name, value in os.environ.items() if name not in hidden}
+    done = subprocess.run(
+        [sys.executable, "-m", "digitpad"],
+        env=env | {"QT_QPA_PLATFORM": "xcb"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 1
+    assert done.stderr.count("\n") == 1
+    assert "no display" in done.stderr
