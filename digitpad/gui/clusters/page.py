@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtWidgets import QStackedWidget
 
 from digitpad.algorithms.contract import Clusterer
 from digitpad.algorithms.registry import make_algorithm
@@ -114,7 +114,7 @@ class ClustersPage(Page):
         self._empty = Card("", (invitation, 1))
         top = row(self.chooser, (self.finding, 1), self._enlarge_button, gap=PAD)
         self._filled = panel(column(top, (side_by_side((self.replay, 1), (self._side, 1)), 1)))
-        self._stack = QStackedLayout()
+        self._stack = QStackedWidget()
         self._stack.addWidget(self._empty)
         self._stack.addWidget(self._filled)
         self.setLayout(column((self._stack, 1), self.strip))

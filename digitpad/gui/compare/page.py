@@ -11,6 +11,7 @@ from digitpad.gui.compare.results import ComparisonResults
 from digitpad.gui.compare.setup import ComparisonForm
 from digitpad.gui.compare.study_form import StudyForm
 from digitpad.gui.compare.study_results import StudyResults
+from digitpad.gui.jobs import Job
 from digitpad.gui.page import Page
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import GAP, PAD
@@ -47,25 +48,27 @@ class ComparePage(Page):
 
     def run(self) -> None:
         asked = self._asked()
-        if isinstance(asked, Comparison):
-            self.results.begin()
+        dataset = (self.study_form if self.tabs.currentIndex() else self.form).dataset
+        if asked and dataset.source() == "semeion" and not dataset.ready():
+            self.state.complain("Semeion is not here yet: press Download, or Open file.")
+            dataset.download_button.setFocus()
+        elif isinstance(asked, Comparison):
             work = partial(compare, asked)
             job = self.state.jobs.run(work, self.results.show_standings, self._advance)
-            job.ended.connect(self.results.end)
-            self.strip.follow(job)
-        elif asked and not self.study_form.dataset.ready() and asked.data is None:
-            self.state.complain("This study needs Semeion: press Download, or Open file.")
-            self.study_form.dataset.download_button.setFocus()
+            self._follow(job, self.results)
         elif asked:
-            self.study_results.begin()
             job = self.state.jobs.run(partial(run_study, asked), self.study_results.show_findings)
-            job.ended.connect(self.study_results.end)
-            self.strip.follow(job)
+            self._follow(job, self.study_results)
 
     def closing(self) -> None:
         self.form.remember()
         self.study_form.remember()
         self.state.remember("compare/tab", self.tabs.currentIndex())
+
+    def _follow(self, job: Job, results: ComparisonResults | StudyResults) -> None:
+        results.begin()
+        job.ended.connect(results.end)
+        self.strip.follow(job)
 
     def _add_commands(self) -> None:
         self._copy = self.command("Copy as command line", "Ctrl+Shift+C", self._copy_command)
