@@ -168,5 +168,7 @@ def _drawn(entry: Entry, line: int, strokes: Any) -> np.ndarray:
 def _part(entry: Entry, grids: list[np.ndarray], labels: list[Any], found: str) -> Part:
     named = None
     if any(label is not None for label in labels):
-        named = clean_labels(entry.name, np.array([str(label) for label in labels], object))
+        named = clean_labels(
+            entry.name, np.array(["" if each is None else str(each) for each in labels], object)
+        )
     return Part(np.array(grids), named, found, GRID16, upright=True)

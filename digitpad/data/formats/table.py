@@ -13,8 +13,8 @@ from digitpad.core.errors import BadData, BadFile
 from digitpad.core.memory import require_memory
 from digitpad.core.progress import Report
 from digitpad.data.formats.contract import Entry, Part
-from digitpad.data.formats.table_layout import Head, Layout, labelled_end, number
-from digitpad.data.labels import BadLabel, clean_labels
+from digitpad.data.formats.table_layout import Head, Layout, labelled_end
+from digitpad.data.labels import BadLabel, clean_labels, number
 from digitpad.data.limits import MAX_SIDE, MIN_SIDE, check_count, check_shape, check_size
 from digitpad.data.options import ImportOptions
 from digitpad.data.pixels import sample_of
@@ -98,7 +98,8 @@ def _head(entry: Entry) -> tuple[_Dialect, int, Head]:
     header: list[str] = []
     for line in above:
         headings = dialect.cells(line.lstrip("# "))
-        if sum(map(bool, headings)) > width / 2 and abs(len(headings) - width) <= 1:
+        fits = sum(map(bool, headings)) > width / 2 and abs(len(headings) - width) <= 1
+        if fits and len(set(headings)) >= len(set(header)):  # not a row of units below it
             # R leaves out the heading of its row names, and a row may end in a delimiter.
             missing = [""] * (width - len(headings))
             header = (missing + headings if cells[-1] else headings + missing)[:width]
@@ -114,6 +115,13 @@ def _is_data(cells: list[str]) -> bool:
         return False
     with np.errstate(invalid="ignore", over="ignore"):
         return bool((np.diff(values) != 1).sum() > len(values) // 10)
+
+
+def _is_remark(cells: list[str]) -> bool:
+    """A comment or a footnote: a few words, and hardly a number."""
+    filled = [cell for cell in cells if cell]
+    numbers = sum(number(cell) is not None for cell in filled)
+    return len("".join(filled)) > 2 and len(filled) < 30 and numbers < len(filled) / 2
 
 
 def _count(entry: Entry, start: int, layout: Layout, report: Report) -> int:
@@ -217,7 +225,7 @@ class _Rows:
         kept, tidy, width = [], [], self._head.width
         for row, line in zip(numbers, lines, strict=True):
             cells = self._dialect.cells(line)
-            if cells == self._head.header or (line.startswith("#") and not _is_data(cells)):
+            if cells == self._head.header or _is_remark(cells):
                 continue
             if not any(cells[width:]) and len(cells) > self._head.used[-1]:
                 cells = (cells + [""] * width)[:width]

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from digitpad.core.errors import BadData, BadSetting
 from digitpad.data.formats.contract import flat_shape
-from digitpad.data.labels import is_one_hot
+from digitpad.data.labels import is_one_hot, number
 from digitpad.data.options import AUTO, LABEL_WORDS, ImportOptions
 
 _LABEL_HEADINGS = {"label", "labels", "class", "digit", "target", "y", "letter", "character"}
@@ -26,13 +27,6 @@ class Layout:
     shape: tuple[int, int]
     labels: list[int]  # none, one, or several that are one-hot
     undecided: bool = False  # the labels are the first or the last of `pixels`: all rows must tell
-
-
-def number(cell: str) -> float | None:
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return None
 
 
 def natural_order(text: str) -> list[int | str]:
@@ -104,7 +98,7 @@ class Head:
         if spare < fewest == 3:
             return []
         for size in [math.prod(options.grid)] if options.grid else [side**2, (side - 1) ** 2]:
-            for indexes in (0, 1) if self._is_extra(columns[0], sure=False) else (0,):
+            for indexes in (1, 0) if self._is_extra(columns[0], sure=False) else (0,):
                 if (count := len(columns) - size - indexes) >= fewest:
                     runs += [columns[-count:], columns[indexes : indexes + count]]
         for run in runs:
@@ -174,38 +168,44 @@ class Head:
         return np.array([number(row[column]) for row in self._rows], dtype=float)
 
 
-def labelled_end(name: str, ends: Sequence[np.ndarray], inner: np.ndarray) -> int:
-    """Which of the first and the last column (0 or 1) holds the labels.
+class _Evidence(NamedTuple):
+    """What speaks for a column holding labels, and not a corner pixel."""
 
-    The other is a corner pixel: a number, among the pixels' own values, and mostly bare paper.
-    """
-    levels, counts = np.unique(inner, return_counts=True)
-    paper, evidence = levels[counts.argmax()], []
-    for cells in ends:
+    words: bool
+    whole: bool
+    unlike_pixels: bool
+    inked: float  # the share of rows in which it is not bare paper
+    small: bool
+
+    @classmethod
+    def of(cls, cells: np.ndarray, inner: np.ndarray) -> Self:
+        levels, counts = np.unique(inner, return_counts=True)
         tally = Counter(cells.tolist())
         values = np.array([number(cell) for cell in tally], dtype=float)
         shares = np.array(list(tally.values())) / len(cells)
-        with np.errstate(invalid="ignore"):
-            outside = (values < levels[0]) | (values > levels[-1])
-            if len(levels) == 2:
-                outside |= ~np.isin(values, levels)
-            evidence.append(
-                (
-                    shares[np.isnan(values)].sum() > 0.5,
-                    not (values % 1 > 0).any(),
-                    shares[outside].sum() > 0.2,
-                    shares[values != paper].sum(),
-                    np.nanmax(values, initial=0) < 100,
-                )
-            )
-    (*first, first_inked, first_small), (*last, last_inked, last_small) = evidence
-    if first != last:
-        return int(last > first)
-    rarer, commoner = sorted([first_inked, last_inked])
+        letters = any(len(cell.strip()) == 1 and cell.strip().isalpha() for cell in tally)
+        outside = (values < levels[0]) | (values > levels[-1])
+        if len(levels) == 2:
+            outside |= ~np.isin(values, levels)
+        return cls(
+            words=letters or bool(shares[np.isnan(values)].sum() > 0.5),
+            whole=not (values > np.floor(values)).any(),
+            unlike_pixels=bool(shares[outside].sum() > 0.2),
+            inked=shares[values != levels[counts.argmax()]].sum(),
+            small=bool(np.nanmax(values, initial=0) < 100),
+        )
+
+
+def labelled_end(name: str, ends: Sequence[np.ndarray], inner: np.ndarray) -> int:
+    """Which of the first and the last column (0 or 1) holds the labels, given some other pixels."""
+    first, last = (_Evidence.of(cells, inner) for cells in ends)
+    if first[:3] != last[:3]:
+        return int(last[:3] > first[:3])
+    rarer, commoner = sorted([first.inked, last.inked])
     if (rarer == 0 < commoner) or (rarer < 0.25 < commoner and rarer < commoner / 2):
-        return int(last_inked > first_inked)
-    if first_small != last_small and rarer > 0.5:
-        return int(last_small)
+        return int(last.inked > first.inked)
+    if first.small != last.small and rarer > 0.5:
+        return int(last.small)
     raise BadData(
         f"Either the first or the last column of {name} could hold the labels; "
         "say which with --label-column first or --label-column last."

@@ -16,7 +16,16 @@ from digitpad.gui.jobs import Job, Work
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import TIGHT
 from digitpad.gui.widgets import dialogs
-from digitpad.gui.widgets.basics import button, column, combo, label, panel, plain_tip, row
+from digitpad.gui.widgets.basics import (
+    button,
+    column,
+    combo,
+    icon_button,
+    label,
+    panel,
+    plain_tip,
+    row,
+)
 from digitpad.gui.widgets.settings_form import form_row
 
 
@@ -42,7 +51,13 @@ class DatasetPicker(QWidget):
             specialValueText="all",
             keyboardTracking=False,
         )
-        limit_row = form_row("samples", self.limit_box)
+        self._reset = icon_button("reset", "Use all", lambda: self.limit_box.setValue(0))
+        keeps_room = self._reset.sizePolicy()
+        keeps_room.setRetainSizeWhenHidden(True)
+        self._reset.setSizePolicy(keeps_room)
+        self._reset.hide()
+        self.limit_box.valueChanged.connect(lambda limit: self._reset.setVisible(limit > 0))
+        limit_row = form_row("samples", panel(row((self.limit_box, 1), self._reset, gap=2)))
         self.setLayout(column(self.chooser, self._about, self._fetch, limit_row, gap=TIGHT))
         limit_row.setVisible(limit)
         self._list()
