@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from pathlib import Path
 from typing import IO
 
 import numpy as np
@@ -85,7 +86,10 @@ def _opened(source: PathLike | IO[bytes] | Image.Image, name: str) -> Iterator[I
             if isinstance(source, Image.Image):
                 image = source
             else:
-                image = stack.enter_context(Image.open(source, formats=list(SUFFIXES)))
+                # Given a path, Pillow maps a plain TIFF into memory and garbles a turned one.
+                if isinstance(source, str | os.PathLike):
+                    source = stack.enter_context(Path(source).open("rb"))
+                image = Image.open(source, formats=list(SUFFIXES))
             if image.width * image.height > MAX_PIXELS:
                 raise too_large
             if 0 in image.size:
