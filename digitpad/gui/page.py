@@ -11,6 +11,7 @@ from digitpad.gui.state import AppState
 # In the order of their tabs. Each is imported and built when it is first shown.
 PAGES = {
     "Draw": "digitpad.gui.draw.page.DrawPage",
+    "Read": "digitpad.gui.read.page.ReadPage",
     "Train": "digitpad.gui.train.page.TrainPage",
     "Clusters": "digitpad.gui.clusters.page.ClustersPage",
     "Compare": "digitpad.gui.compare.page.ComparePage",

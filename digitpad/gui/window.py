@@ -68,6 +68,8 @@ class MainWindow(QMainWindow):
     def show_page(self, title: str) -> None:
         page = self.page(title)
         self._stack.setCurrentWidget(page)
+        if not self.tabs.hasFocus():
+            page.setFocus()  # or a list on the last page would swallow this page's keys
         self.tabs.setCurrentIndex(list(PAGES).index(title))
         self._page_menu.setTitle(title)
         for action in self._page_menu.actions():

@@ -16,8 +16,15 @@ def click(widget, point=None):
     QTest.mouseClick(widget, LEFT, pos=point or widget.rect().center())
 
 
+def activate(window):
+    if QApplication.activeWindow() is not window:
+        window.activateWindow()
+        QTest.qWait(0)
+
+
 def press(window, keys):
-    QTest.keySequence(window, keys)
+    activate(window)
+    QTest.keySequence(window.focusWidget() or window, keys)
 
 
 def draw(window, strokes, height=220, corner=(200, 40)):

@@ -93,11 +93,11 @@ def test_every_model_answers_and_a_click_chooses_one(window):
     draw(window, SEVEN)
     settle(window)
     page = window.page("Draw")
-    assert [row[0] for row in page.models.figure.rows] == ["built-in", kept.name]
-    assert all("7" in row[1] for row in page.models.figure.rows)
+    assert [row[0] for row in page.insight.models.figure.rows] == ["built-in", kept.name]
+    assert all("7" in row[1] for row in page.insight.models.figure.rows)
     assert page.stages.stages.grid.shape == (8, 8)
-    first = page.models.visualRect(page.models.model().index(0, 0))
-    click(page.models.viewport(), first.center())
+    first = page.insight.models.visualRect(page.insight.models.model().index(0, 0))
+    click(page.insight.models.viewport(), first.center())
     assert window.model_chooser.currentText() == "built-in"
     assert page.stages.stages.grid.shape == (16, 16)
 

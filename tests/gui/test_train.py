@@ -12,6 +12,7 @@ from digitpad.gui.widgets.mistakes import DigitsDialog
 from digitpad.lab.store import load_model, stored_models
 from tests.gui.driving import (
     SEVEN,
+    activate,
     answer_dialog,
     click,
     draw,
@@ -124,8 +125,7 @@ def test_rename_export_import_and_delete(window, monkeypatch, choose_file, tmp_p
     settle(window)
     assert load_model(tmp_path / "exported.npz").name == "<b>mine</b>"
     for answer, left in (("Cancel", 2), ("Delete", 1)):
-        window.activateWindow()
-        QTest.qWaitForWindowActive(window)
+        activate(window)
         asked = answer_dialog(answer)
         press(window, "Ctrl+Del")
         settle(window)
@@ -133,8 +133,6 @@ def test_rename_export_import_and_delete(window, monkeypatch, choose_file, tmp_p
         assert len(window.state.models) == left
     assert not kept.path.exists()
     assert window.state.current.built_in
-    window.activateWindow()
-    QTest.qWaitForWindowActive(window)
     choose_file(tmp_path / "exported.npz")
     press(window, "Ctrl+Shift+I")
     settle(window)

@@ -1,8 +1,9 @@
 """Putting ink to the models, so that a slow one never holds up the pen."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from time import thread_time
+from dataclasses import dataclass, replace
+from functools import partial
+from time import perf_counter
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
@@ -10,73 +11,117 @@ from PySide6.QtCore import QObject, Signal
 from digitpad.core.progress import Progress, Watch
 from digitpad.gui.jobs import Lane, explain
 from digitpad.gui.state import AppState, Digit, Kept
+from digitpad.ink.centring import centres_of_mass
 from digitpad.ink.strokes import Strokes
 from digitpad.lab.model import Model
-from digitpad.reading.digit import Guess, recognise, recognise_picture
+from digitpad.reading.digit import Guess, _guess, recognise, recognise_picture
+from digitpad.reading.read import read
+from digitpad.reading.result import Reading
 
 Ink = Strokes | Digit
 
-_QUICK_SECONDS = 0.008  # half a frame
+_QUICK_SECONDS = 0.016  # one frame
+_MOST_QUICK_STROKES = 8  # a longer number takes more than a frame with any model
 
 
 @dataclass(frozen=True)
 class Answer:
     kept: Kept
-    guess: Guess | None
+    ink: Ink  # of one digit
+    guess: Guess | None = None
     problem: str = ""  # why there is no guess
+    number: Reading | None = None  # where the ink is one digit of several
+    place: int = -1  # which of the number's characters it is
 
 
 def guess_of(model: Model, ink: Ink) -> Guess:
-    return recognise_picture(ink.image, model) if isinstance(ink, Digit) else recognise(ink, model)
+    if not isinstance(ink, Digit):
+        return recognise(ink, model)
+    if ink.framing is None or not model.framing.resembles(ink.framing) or not ink.image.any():
+        return recognise_picture(ink.image, model)
+    # As in scoring, a dataset's digit reaches its own kind of model untouched.
+    image, stages = ink.image, model.framing.picture(ink.image)
+    row, column = centres_of_mass(image[None])[0].tolist()
+    as_it_is = replace(stages, centre=(row, column), shift=(0, 0), centred=image, grid=image)
+    return _guess(model, as_it_is)
+
+
+def _one_digit(kept: Kept, ink: Ink) -> Answer:
+    return Answer(kept, ink, guess_of(kept.model, ink))
+
+
+def _whole_number(place: int, kept: Kept, ink: Ink) -> Answer:
+    """The answer to the digit at `place`, or to the last one where there is no such place."""
+    if isinstance(ink, Digit) or not ink:
+        return _one_digit(kept, ink)
+    number = read(ink, kept.model)
+    places = [at for at, character in enumerate(number.characters) if character.strokes]
+    if number.guess is not None or not places:
+        return Answer(kept, ink, number.guess or guess_of(kept.model, ink))
+    place = place if place in places else places[-1]
+    digit = _one_digit(kept, number.characters[place].strokes or [])
+    return replace(digit, number=number, place=place)
 
 
 class Asker(QObject):
-    """The model in use answers at once if it is known to be quick; the rest answer from a job."""
+    """The model in use reads first, at once if it is known to be quick. Then the others answer."""
 
-    answered = Signal(object)  # a list of Answer
+    read = Signal(object)  # the Answer of the model in use
+    answered = Signal(object)  # a list of the others'
 
     def __init__(self, state: AppState, parent: QObject) -> None:
         super().__init__(parent)
         self._state = state
-        self._lane = Lane(state.jobs)
+        self._first, self._others = Lane(state.jobs), Lane(state.jobs)
         self._seconds: WeakKeyDictionary[Kept, float] = WeakKeyDictionary()
 
     @property
-    def busy(self) -> bool:
-        return self._lane.busy
+    def reading(self) -> bool:
+        return self._first.busy
 
-    def ask(self, ink: Ink) -> None:
-        current = self._state.current
-        self._lane.clear()
-        waiting = sorted(
-            self._state.models, key=lambda kept: (kept is not current, self._cost(kept))
-        )
-        if not ink:
-            self.answered.emit([Answer(kept, guess_of(kept.model, ink)) for kept in waiting])
+    def ask(self, ink: Ink, place: int = -1, *, pen_down: bool = False) -> None:
+        self._first.clear()
+        if (kept := self._state.current) is None:
             return
-        if waiting and (waiting[0].built_in or self._cost(waiting[0]) < _QUICK_SECONDS):
-            self.answered.emit([self._answer(waiting.pop(0), ink)])
-        if waiting:
-            self._lane.add(self._asking(waiting, ink), news=self._pass_on)
+        reader = partial(self._answer, partial(_whole_number, place), kept, ink)
+        quick = kept.built_in or self._cost(kept) < _QUICK_SECONDS
+        if not ink or (quick and not pen_down and _is_light(ink)):
+            self._ask_others(reader())
+        else:
+            self._first.add(lambda watch: reader(), self._ask_others)
 
-    def _asking(self, models: list[Kept], ink: Ink) -> Callable[[Watch], None]:
+    def _ask_others(self, first: Answer) -> None:
+        self._others.clear()
+        self.read.emit(first)
+        others = sorted(
+            (each for each in self._state.models if each is not first.kept), key=self._cost
+        )
+
         def work(watch: Watch) -> None:
-            for kept in models:
-                watch(Progress("Asking", 0, partial=self._answer(kept, ink)))
+            for kept in others:
+                watch(Progress("Asking", 0, partial=self._answer(_one_digit, kept, first.ink)))
 
-        return work
+        if not first.ink:
+            self.answered.emit([_one_digit(kept, []) for kept in others])
+        elif others:
+            self._others.add(work, news=self._pass_on)
 
     def _cost(self, kept: Kept) -> float:
         return self._seconds.get(kept, _QUICK_SECONDS)
 
-    def _answer(self, kept: Kept, ink: Ink) -> Answer:
-        start = thread_time()
+    def _answer(self, how: Callable[[Kept, Ink], Answer], kept: Kept, ink: Ink) -> Answer:
+        start = perf_counter()
         try:
-            answer = Answer(kept, guess_of(kept.model, ink))
+            answer = how(kept, ink)
         except Exception as error:  # one broken model must not silence the others
-            answer = Answer(kept, None, explain(error))
-        self._seconds[kept] = thread_time() - start
+            answer = Answer(kept, ink, problem=explain(error))
+        if ink:
+            self._seconds[kept] = perf_counter() - start
         return answer
 
     def _pass_on(self, news: list[Progress]) -> None:
         self.answered.emit([progress.partial for progress in news])
+
+
+def _is_light(ink: Ink) -> bool:
+    return isinstance(ink, Digit) or len(ink) <= _MOST_QUICK_STROKES

@@ -3,6 +3,8 @@
 Qt turns a stylus or a finger into mouse events, so all three draw alike.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
@@ -14,13 +16,16 @@ from PySide6.QtGui import (
     QPen,
     QPixmap,
     QResizeEvent,
+    QTransform,
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from digitpad.gui.state import Digit
 from digitpad.gui.theme import PAD, RADIUS, colours
+from digitpad.gui.widgets.boxes import as_rect, box_at, paint_box
 from digitpad.gui.widgets.pixels import coloured, draw_pixels, fitted
 from digitpad.ink.strokes import Strokes, bounds
+from digitpad.reading.result import Character
 
 Content = tuple[np.ndarray, ...] | Digit
 
@@ -35,6 +40,7 @@ class Canvas(QWidget):
 
     inked = Signal()  # the pen has moved, and is still down
     changed = Signal()
+    picked = Signal(int)  # a click in the box of this character
 
     def __init__(self) -> None:
         super().__init__(objectName="canvas", accessibleName="Canvas")
@@ -44,6 +50,9 @@ class Canvas(QWidget):
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.content: Content = ()
+        self._prompt = ""
+        self._characters: Sequence[Character] = ()
+        self._chosen = -1
         self._past: list[Content] = []
         self._future: list[Content] = []
         self._wet: list[tuple[float, float]] = []  # the stroke being drawn
@@ -64,10 +73,22 @@ class Canvas(QWidget):
     def strokes(self) -> Strokes:
         """The ink to be read. A lone click is none."""
         strokes = self._all_strokes()
-        if not strokes:
-            return []
-        corner, far_corner = bounds(strokes)
-        return strokes if (far_corner - corner).max() * self._unit() > _CLICK else []
+        return [] if not strokes or self._is_click(strokes) else strokes
+
+    def set_prompt(self, text: str) -> None:
+        """What an empty canvas asks for."""
+        self._prompt = text
+        self.update()
+
+    def show_boxes(self, characters: Sequence[Character], chosen: int) -> None:
+        self._characters, self._chosen = characters, chosen
+        self.update()
+
+    def box_places(self) -> list[QRectF]:
+        """Where each character's box is in the widget."""
+        margin, placing = _PEN * self._unit(), self._placing()
+        boxes = (placing.mapRect(as_rect(character.box)) for character in self._characters)
+        return [box.adjusted(-margin, -margin, margin, margin) for box in boxes]
 
     def show_content(self, content: Content) -> None:
         """Replace what is on the canvas, as one step that can be undone."""
@@ -110,7 +131,12 @@ class Canvas(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._wet and event.button() == Qt.MouseButton.LeftButton:
             self._extend(event.position())
-            self._dry()
+            box = box_at(event.position(), self.box_places())
+            if box >= 0 and self._is_click([np.array(self._wet)]):
+                self._wet, self._layer = [], None
+                self.picked.emit(box)
+            else:
+                self._dry()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._layer = None
@@ -123,12 +149,22 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._ink_layer())
+            for index, place in enumerate(self.box_places()):
+                paint_box(painter, place, self._characters[index], index == self._chosen)
             if not self.content and not self._wet:
                 font = painter.font()
                 font.setPixelSize(max(self.height() // 16, 12))
                 painter.setFont(font)
                 painter.setPen(QColor(colours().muted))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Draw a digit here")
+                prompt = self._prompt or "Write a digit or a number here"
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, prompt)
+
+    def _placing(self) -> QTransform:
+        return QTransform(self._unit(), 0, 0, self._unit(), self.width() / 2, self.height() / 2)
+
+    def _is_click(self, strokes: Strokes) -> bool:
+        corner, far_corner = bounds(strokes)
+        return bool((far_corner - corner).max() * self._unit() <= _CLICK)
 
     def _unit(self) -> float:
         return min(self.height(), self.width() / _WIDTH)
@@ -164,8 +200,7 @@ class Canvas(QWidget):
     def _pen_on(self, layer: QPixmap) -> QPainter:
         painter = QPainter(layer)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(QRectF(self.rect()).center())
-        painter.scale(self._unit(), self._unit())
+        painter.setTransform(self._placing())
         pen = QPen(QColor(colours().ink), _PEN, c=Qt.PenCapStyle.RoundCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.setPen(pen)

@@ -17,6 +17,15 @@ def open_path(parent: QWidget, title: str, kinds: str = "") -> Path | None:
     return Path(chosen) if chosen else None
 
 
+def open_paths(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
+    return [Path(chosen) for chosen in QFileDialog.getOpenFileNames(parent, title, "", kinds)[0]]
+
+
+def open_folder(parent: QWidget, title: str) -> Path | None:
+    chosen = QFileDialog.getExistingDirectory(parent, title)
+    return Path(chosen) if chosen else None
+
+
 def save_path(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
     """`kinds` is a filter such as "PNG (*.png);;SVG (*.svg)". The path ends in one of them."""
     suffixes = _suffixes(kinds)

@@ -13,6 +13,18 @@ from digitpad.gui.theme import colours
 _PNG_SCALE = 2  # sharp on a slide
 
 
+def save_png(image: QImage, path: Path) -> None:
+    _save(path, lambda buffer: image.save(buffer, "PNG"))  # type: ignore[call-overload]
+
+
+def _save(path: Path, write: Callable[[QBuffer], object]) -> None:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    write(buffer)
+    with replacing(path) as file:
+        file.write(buffer.data().data())
+
+
 class Picture:
     """A view that copies as a picture, and saves as PNG or SVG."""
 
@@ -26,14 +38,10 @@ class Picture:
         QGuiApplication.clipboard().setImage(self._image())
 
     def save(self, path: Path) -> None:
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         if path.suffix.lower() == ".svg":
-            self._write_svg(buffer)
+            _save(path, self._write_svg)
         else:
-            self._image().save(buffer, "PNG")  # type: ignore[call-overload]
-        with replacing(path) as file:
-            file.write(buffer.data().data())
+            save_png(self._image(), path)
 
     def _image(self) -> QImage:
         size, paint = self.drawing()

@@ -132,8 +132,11 @@ class TableView(Sheet):
         self.setCurrentIndex(self._sorted.mapFromSource(self.items.index(row, 0)))
         self._filling = False
 
+    def shown_order(self) -> list[int]:
+        return [self._row_of(self._sorted.index(row, 0)) for row in range(len(self.figure.rows))]
+
     def cells(self) -> list[list[Cell]]:
-        order = (self._row_of(self._sorted.index(row, 0)) for row in range(len(self.figure.rows)))
+        order = self.shown_order()
         return [list(self.figure.columns), *(list(self.figure.rows[row]) for row in order)]
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,0 +1,1 @@
+"""The Read page: numbers from pictures, checked and corrected from the keyboard."""

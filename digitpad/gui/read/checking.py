@@ -1,0 +1,141 @@
+"""One picture, and the line in which its reading is accepted or corrected."""
+
+import math
+import re
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit
+
+from digitpad.core.errors import DigitpadError
+from digitpad.core.progress import Watch
+from digitpad.gui.jobs import Lane
+from digitpad.gui.read.ledger import Entry
+from digitpad.gui.read.picture_view import PictureView
+from digitpad.gui.read.results import NEW_LINE
+from digitpad.gui.state import AppState
+from digitpad.gui.widgets.basics import Card, ElidedLabel, button, restyle, row
+from digitpad.ink.pictures import for_display
+from digitpad.reading.read import read
+
+Shown = tuple[np.ndarray, tuple[int, int]]
+
+
+class _Line(QLineEdit):
+    stepped = Signal(int)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.stepped.emit(-1 if event.key() == Qt.Key.Key_Up else 1)
+        else:
+            super().keyPressEvent(event)
+
+
+class Checking(Card):
+    corrected = Signal(str, str)  # the file, and its text
+    accepted = Signal()
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        self._lane = Lane(state.jobs)
+        self.entry: Entry | None = None
+        self.picture = PictureView()
+        self.line = _Line(accessibleName="Text of this picture", placeholderText="No digits")
+        self.line.setProperty("role", "large")
+        self.line.setToolTip("Type | for a line break. Up and Down move through the list.")
+        self._status = ElidedLabel()
+        accept = button("Accept", self._accept, "primary", "Then go to the next unsure one (Enter)")
+        self.add((self.picture, 1), self._status, row((self.line, 1), accept))
+        self.line.returnPressed.connect(self._accept)
+        self.picture.picked.connect(self._open_digit)
+
+    def show_entry(self, entry: Entry | None) -> None:
+        """What was typed for the last one is kept, even though it was not accepted."""
+        before = self.entry
+        if entry is before:
+            return
+        self.entry = entry
+        if entry is None:
+            self._lane.clear()
+            return
+        same = before is not None and (before.file, before.digest) == (entry.file, entry.digest)
+        typed = self._typed() if self.line.isModified() else None
+        reading = entry.result.reading
+        self.describe(Path(entry.file).name)
+        self.picture.show_reading(reading.characters if reading else (), entry.within)
+        self._status.setText(_status(entry))
+        restyle(self._status, tone="caution" if entry.doubtful else "muted")
+        if not same or typed is None:
+            self.line.setText(entry.text.replace("\n", NEW_LINE))
+            self.line.selectAll()
+        if not same:
+            self.picture.show_words("")
+            self._lane.replace(partial(_load, entry.file), self._show_loaded)
+            if before is not None and typed is not None:
+                self.corrected.emit(before.file, typed)
+
+    def keep_typing(self) -> None:
+        """Count what has been typed as a correction."""
+        if self.line.isModified():
+            self._correct()
+
+    def _typed(self) -> str:
+        return re.sub(r" *\| *", "\n", " ".join(self.line.text().split()))
+
+    def _correct(self) -> None:
+        self.line.setModified(False)
+        if self.entry is not None:
+            self.corrected.emit(self.entry.file, self._typed())
+
+    def _accept(self) -> None:
+        self._correct()
+        self.accepted.emit()
+
+    def _show_loaded(self, loaded: Shown | str) -> None:
+        if isinstance(loaded, str):
+            self.picture.show_words(loaded)
+        else:
+            self.picture.show_picture(*loaded)
+
+    def _open_digit(self, index: int) -> None:
+        entry, box, current = self.entry, self.picture.characters[index].box, self._state.current
+        assert entry is not None
+
+        def cut_out(watch: Watch) -> np.ndarray | None:
+            """A list keeps no ink, so the picture is read again."""
+            found = read(entry.file, current.model if current else None, entry.within).characters
+            nearest = min(found, key=lambda each: math.dist(each.box, box), default=None)
+            return None if nearest is None else nearest.ink
+
+        def show(ink: np.ndarray | None) -> None:
+            if ink is not None:
+                self._state.open_digit(ink, f"From {Path(entry.file).name}")
+
+        self._lane.add(cut_out, show)
+
+
+def _load(file: str, watch: Watch) -> Shown | str:
+    try:
+        return for_display(file)
+    except DigitpadError as error:
+        return str(error)
+
+
+def _status(entry: Entry) -> str:
+    reading = entry.result.reading
+    read_as = reading.text.replace("\n", NEW_LINE) if reading else ""
+    if entry.status == "corrected":
+        return f"Corrected; it was read as {read_as or 'nothing'}."
+    if entry.status == "checked":
+        return "Checked."
+    if reading is None:
+        return "This file could not be read. Type its number, or press Down to go on."
+    if not read_as:
+        return "No digits were found. Drag a rectangle round the number, or type it."
+    if reading.sure:
+        return "Sure. Drag a rectangle to read only that part, or click a digit to look at it."
+    return "Unsure. Press Enter if it is right, or type over it."

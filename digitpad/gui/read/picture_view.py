@@ -1,0 +1,121 @@
+"""A picture with what was read from it. Dragging marks a part to read."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QTransform,
+)
+from PySide6.QtWidgets import QApplication, QWidget
+
+from digitpad.gui.theme import PAD, colours
+from digitpad.gui.widgets.boxes import as_rect, box_at, paint_box
+from digitpad.gui.widgets.pixels import fitted
+from digitpad.reading.result import Box, Character
+
+_SHADE = QColor(0, 0, 0, 110)
+
+
+class PictureView(QWidget):
+    dragged = Signal(object)  # a Box, in the full picture's pixels
+    picked = Signal(int)  # a click in the box of this character
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Picture")
+        self.setMinimumSize(240, 160)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.characters: Sequence[Character] = ()
+        self._within: Box | None = None
+        self._image: QImage | None = None
+        self._scaled = QImage()
+        self._whole = QRectF()
+        self._words = ""
+        self._drag: list[QPointF] = []
+
+    def show_picture(self, pixels: np.ndarray, size: tuple[int, int]) -> None:
+        """`pixels` are RGB, and may be a reduced copy of a picture of `size`."""
+        rows, columns, _ = pixels.shape
+        data = np.ascontiguousarray(pixels).data
+        self._image = QImage(data, columns, rows, 3 * columns, QImage.Format.Format_RGB888).copy()
+        self._whole, self._scaled = QRectF(0, 0, *size), QImage()
+        self.update()
+
+    def show_words(self, words: str) -> None:
+        self._image, self._words, self._drag = None, words, []
+        self.update()
+
+    def show_reading(self, characters: Sequence[Character], within: Box | None) -> None:
+        self.characters, self._within = characters, within
+        self.update()
+
+    def placing(self) -> QTransform:
+        """From the full picture's pixels to the widget's."""
+        room = QRectF(self.rect()).adjusted(PAD, 2 * PAD, -PAD, -PAD)
+        place = fitted(QSizeF(self._whole.size()), room)
+        scale = place.width() / self._whole.width()
+        return QTransform(scale, 0, 0, scale, place.left(), place.top())
+
+    def box_places(self) -> list[QRectF]:
+        return [self.placing().mapRect(as_rect(each.box)) for each in self.characters]
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._image is not None and event.button() == Qt.MouseButton.LeftButton:
+            self._drag = [event.position()] * 2
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._drag:
+            self._drag[1] = event.position()
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not self._drag or event.button() != Qt.MouseButton.LeftButton:
+            return
+        marked, self._drag = QRectF(self._drag[0], event.position()).normalized(), []
+        self.update()
+        if min(marked.width(), marked.height()) >= QApplication.startDragDistance():
+            part = self.placing().inverted()[0].mapRect(marked).intersected(self._whole)
+            if not part.isEmpty():
+                whole = QRectF(part.toAlignedRect())
+                self.dragged.emit((whole.left(), whole.top(), whole.right(), whole.bottom()))
+        elif (box := box_at(event.position(), self.box_places())) >= 0:
+            self.picked.emit(box)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(colours().well))
+            if self._image is None:
+                painter.setPen(QColor(colours().muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect().adjusted(PAD, 0, -PAD, 0), flags, self._words)
+                return
+            place = self.placing().mapRect(self._whole)
+            size = (place.size() * self.devicePixelRatioF()).toSize()
+            if self._scaled.size() != size:
+                smooth = Qt.TransformationMode.SmoothTransformation
+                self._scaled = self._image.scaled(size, mode=smooth)
+            painter.drawImage(place, self._scaled)
+            self._shade_the_rest(painter, place)
+            for box, character in zip(self.box_places(), self.characters, strict=True):
+                paint_box(painter, box, character)
+
+    def _shade_the_rest(self, painter: QPainter, place: QRectF) -> None:
+        if self._drag and self._drag[0] != self._drag[1]:
+            part = QRectF(*self._drag).normalized()
+        elif self._within:
+            part = self.placing().mapRect(as_rect(self._within))
+        else:
+            return
+        rest = QPainterPath()
+        rest.addRect(place)
+        rest.addRect(part.intersected(place))
+        painter.fillPath(rest, _SHADE)
+        painter.setPen(QPen(QColor(colours().accent), 2))
+        painter.drawRect(part.intersected(place))

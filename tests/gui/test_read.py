@@ -1,0 +1,154 @@
+import csv
+import threading
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from digitpad.gui.draw.examples import example
+from digitpad.gui.read import ledger
+from digitpad.gui.read import page as read_page
+from digitpad.ink.strokes import draw
+from tests.gui.driving import LEFT, activate, answer_dialog, click, message, press, settle, text_of
+
+
+def write(path, digits):
+    """A picture with a digit in each 200-pixel square."""
+    page = Image.new("L", (200 * max(len(digits), 1), 200), 245)
+    for place, digit in enumerate(digits):
+        ink = draw(list(example(int(digit), np.random.default_rng(1))), 0.08, 90)
+        page.paste(30, (200 * place + 65, 55), Image.fromarray((255 * ink).astype(np.uint8)))
+    page.save(path)
+    return path
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "scans"
+    folder.mkdir()
+    write(folder / "a.png", "7")
+    write(folder / "b.png", "")
+    (folder / "c.png").write_text("not a picture")
+    write(folder / "d.png", "3")
+    return folder
+
+
+def opened(window, *paths):
+    window.show_page("Read")
+    page = window.page("Read")
+    page.open(paths)
+    settle(window)
+    return page
+
+
+def listed(page):
+    return [(entry.file[-5:], entry.text, entry.status) for entry in page.results.shown_order()]
+
+
+def test_a_folder_is_read_corrected_by_keyboard_and_exported(window, folder, choose_file, tmp_path):
+    page = opened(window)
+    choose_file(folder)
+    press(window, "Ctrl+Shift+O")
+    settle(window)
+    assert listed(page) == [
+        ("b.png", "", "unsure"),
+        ("c.png", "", "unreadable"),
+        ("a.png", "7", "sure"),
+        ("d.png", "3", "sure"),
+    ]
+    for text in ("007", "=1+1 | 5"):
+        QTest.keyClicks(window.focusWidget(), text)
+        press(window, "Return")
+    assert "Nothing is left" in message(window)
+    path = choose_file(tmp_path / "amounts.csv")
+    press(window, "Ctrl+S")
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        assert [row["text"] for row in csv.DictReader(file)] == ["7", "'007", "'=1+1\n5", "3"]
+
+
+def test_corrections_outlive_the_window_and_a_second_reading(open_window, folder):
+    window = open_window()
+    opened(window, folder)
+    QTest.keyClicks(window.focusWidget(), "11")
+    press(window, "Down")
+    QTest.keyClicks(window.focusWidget(), "22")  # never accepted
+    window.close()
+    window = open_window()
+    page = opened(window, folder)
+    assert [entry.text for entry in page.results.entries] == ["7", "11", "22", "3"]
+    write(folder / "b.png", "2")
+    opened(window, folder)
+    assert page.results.entries[1].text == "2"
+
+
+def test_a_second_window_does_not_spoil_a_correction(open_window, folder):
+    second = open_window()
+    opened(second)
+    first = open_window()
+    opened(first, folder / "b.png")
+    QTest.keyClicks(first.focusWidget(), "11\r")
+    first.close()
+    opened(second, folder)
+    assert ledger.load_entries()[0].text == "11"
+
+
+def test_a_dragged_rectangle_is_read_and_a_digit_opens_in_draw(window, tmp_path):
+    page = opened(window, write(tmp_path / "two.png", "73"))
+    picture = page.checking.picture
+    start, end = (picture.placing().map(QPoint(*at)) for at in ((390, 190), (210, 10)))
+    QTest.mousePress(picture, LEFT, pos=start)
+    QTest.mouseMove(picture, end)
+    QTest.mouseRelease(picture, LEFT, pos=end)
+    settle(window)
+    assert page.checking.line.text() == "3"
+    assert not picture.grab().isNull()
+    click(picture, picture.box_places()[0].center().toPoint())
+    settle(window)
+    assert window.page("Draw").isVisible()
+    assert text_of(window, "verdict") == "3"
+
+
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # older Qt has no other constructor
+def test_pictures_are_dropped_and_pasted_and_the_list_is_cleared(window, folder, home):
+    page = opened(window)
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(folder / "a.png")])
+    how = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
+    for event in (QDragEnterEvent(QPoint(9, 9), *how), QDropEvent(QPointF(9, 9), *how)):
+        QApplication.sendEvent(page, event)
+    settle(window)
+    QApplication.clipboard().setImage(QImage(str(folder / "d.png")))
+    press(window, "Ctrl+V")
+    settle(window)
+    QApplication.clipboard().clear()
+    assert [entry.text for entry in page.results.entries] == ["7", "3"]
+    activate(window)
+    answer_dialog("Clear")
+    press(window, "Ctrl+Shift+Del")
+    settle(window)
+    assert not page.results.entries and not list((home / "pasted").iterdir())
+    assert (folder / "a.png").exists()
+
+
+def test_cancelling_keeps_what_was_read(window, folder, monkeypatch):
+    cancelled, read_entry = threading.Event(), read_page.read_entry
+    monkeypatch.setattr(read_page, "read_entry", lambda *a: cancelled.wait(9) and read_entry(*a))
+    page = opened(window)
+    page.open([folder])
+    press(window, "Ctrl+.")
+    cancelled.set()
+    settle(window)
+    assert listed(page) == [("a.png", "7", "sure")]
+
+
+def test_a_damaged_list_is_named_and_left_alone(window, folder, home):
+    home.mkdir(exist_ok=True)
+    (home / "readings.sqlite").write_text("damaged " * 50)
+    page = opened(window, folder / "a.png")
+    assert "readings.sqlite" in message(window)
+    assert page.checking.line.text() == "7"
+    assert (home / "readings.sqlite").read_text().startswith("damaged")
