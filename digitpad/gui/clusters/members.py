@@ -46,7 +46,8 @@ class Members(FigureCard):
         self.samples: np.ndarray | None = None
         self._cluster = -1
         self._lane = Lane(state.jobs)
-        self.name_box = QLineEdit(accessibleName="Name of the cluster", placeholderText="none")
+        self.name_box = QLineEdit(placeholderText="none")
+        self.name_box.setAccessibleName("Name of the cluster")
         self.name_box.setToolTip(plain_tip(_NAME_TIP))
         self.name_box.setFixedWidth(72)
         self._naming = panel(row(label("Name", "muted"), self.name_box))

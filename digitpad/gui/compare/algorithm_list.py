@@ -76,7 +76,9 @@ class AlgorithmList(QWidget):
         return [name for name, each in listed if isinstance(each, Clusterer) == clusterers]
 
     def _grid(self) -> QGridLayout:
-        grid = QGridLayout(horizontalSpacing=TIGHT, verticalSpacing=0)
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(GAP)
+        grid.setVerticalSpacing(0)
         for clusterers, family in self.families.items():
             left = 2 * clusterers
             family.setToolTip(plain_tip(f"Tick all the {family.text().lower()}, or none"))
@@ -142,7 +144,8 @@ class AlgorithmList(QWidget):
 
 class SettingsDialog(QDialog):
     def __init__(self, parent: QWidget, algorithm: Algorithm) -> None:
-        super().__init__(parent, windowTitle=f"Settings of {algorithm.name}")
+        super().__init__(parent)
+        self.setWindowTitle(f"Settings of {algorithm.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.algorithm, self.as_version = algorithm, False
         self.form = SettingsForm()

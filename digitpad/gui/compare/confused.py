@@ -20,7 +20,8 @@ class ConfusedDialog(QDialog):
     ) -> None:
         """`cell` is the true label and the answer."""
         title = f"True {cell[0]}, read as {cell[1]} by {of.algorithm}"
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._state, self._standings, self._truth = state, standings, cell[0]
         data = standings.data

@@ -1,17 +1,15 @@
 """The Compare page: algorithms side by side on one tab, and the studies on the other."""
 
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from digitpad.core.errors import DigitpadError
 from digitpad.core.progress import Progress
 from digitpad.gui.compare.results import ComparisonResults
 from digitpad.gui.compare.setup import ComparisonForm
-from digitpad.gui.compare.study_form import StudyForm
-from digitpad.gui.compare.study_results import StudyResults
-from digitpad.gui.jobs import Job
 from digitpad.gui.page import Page
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import GAP, PAD
@@ -19,9 +17,11 @@ from digitpad.gui.widgets.basics import Card, action_button, column, panel, row,
 from digitpad.gui.widgets.job_strip import JobStrip
 from digitpad.lab.comparison import Comparison, Standings, compare
 from digitpad.lab.runs import Run, run_training
-from digitpad.lab.studies.running import Request, run_study
 
-_TABS = ("Algorithms", "Studies")
+if TYPE_CHECKING:
+    from digitpad.gui.compare.study_form import StudyForm
+    from digitpad.gui.compare.study_results import StudyResults
+    from digitpad.lab.studies.running import Request
 
 
 class ComparePage(Page):
@@ -29,49 +29,68 @@ class ComparePage(Page):
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
-        self.tabs = QTabBar(accessibleName="What to compare", expanding=False)
-        self.form, self.study_form = ComparisonForm(state), StudyForm(state)
+        self.tabs = QTabBar()
+        self.tabs.setAccessibleName("What to compare")
+        self.tabs.setExpanding(False)
+        for title in ("Algorithms", "Studies"):
+            self.tabs.addTab(title)
         self._run = self.command("Run", "Ctrl+Return; Ctrl+Enter", self.run)
+        self._copy = self.command("Copy as command line", "Ctrl+Shift+C", self._copy_command)
         self.strip = JobStrip(self)
         self.run_button = action_button(self._run, "primary")
-        self._study_button = action_button(self._run, "primary")
-        self.results = ComparisonResults(state, action_button(self._run, "primary", "Compare"))
-        self._add_commands()
-        self.study_results = StudyResults(self, self._study_button)
+        self._start = panel(row((self.run_button, 1), action_button(self._copy, "quiet")))
         self._forms, self._shown = QStackedWidget(), QStackedWidget()
-        self._lay_out()
-        self.tabs.currentChanged.connect(self._show_tab)
-        self.study_form.changed.connect(self._show_tab)
-        self.strip.busy_changed.connect(self._show_tab)
+        setup = Card("", self.tabs, (self._forms, 1), self._start, self.strip)
+        self.setLayout(row((setup, 27), (self._shown, 73), gap=PAD))
+        self.form = ComparisonForm(state)
+        self.results = ComparisonResults(state, action_button(self._run, "primary", "Compare"))
+        self._add_tab(self.form, self.results)
+        self._add_commands()
         self.tabs.setCurrentIndex(state.recall("compare/tab", 0))
+        self.tabs.currentChanged.connect(self._show_tab)
+        self.strip.busy_changed.connect(self._show_tab)
         self._show_tab()
+
+    @cached_property
+    def studies(self) -> tuple["StudyForm", "StudyResults"]:
+        """Imported and built when first wanted, so that the page opens quickly."""
+        from digitpad.gui.compare.study_form import StudyForm
+        from digitpad.gui.compare.study_results import StudyResults
+
+        form = StudyForm(self.state)
+        results = StudyResults(self, action_button(self._run, "primary"))
+        self._add_tab(form, results)
+        form.changed.connect(self._show_tab)
+        if self.isVisible():
+            self.state.show_page("Compare")  # which puts the new commands in the menu
+        return form, results
 
     def run(self) -> None:
         asked = self._asked()
-        dataset = (self.study_form if self.tabs.currentIndex() else self.form).dataset
+        dataset = (self.studies[0] if self.tabs.currentIndex() else self.form).dataset
         if asked and dataset.source() == "semeion" and not dataset.ready():
             self.state.complain("Semeion is not here yet: press Download, or Open file.")
             dataset.download_button.setFocus()
         elif isinstance(asked, Comparison):
             work = partial(compare, asked)
             job = self.state.jobs.run(work, self.results.show_standings, self._advance)
-            self._follow(job, self.results)
+            self.results.follow(job)
+            self.strip.follow(job)
         elif asked:
-            job = self.state.jobs.run(partial(run_study, asked), self.study_results.show_findings)
-            self._follow(job, self.study_results)
+            self.strip.follow(self.studies[1].run(asked))
 
     def closing(self) -> None:
         self.form.remember()
-        self.study_form.remember()
+        if self._forms.count() > 1:
+            self.studies[0].remember()
         self.state.remember("compare/tab", self.tabs.currentIndex())
 
-    def _follow(self, job: Job, results: ComparisonResults | StudyResults) -> None:
-        results.begin()
-        job.ended.connect(results.end)
-        self.strip.follow(job)
+    def _add_tab(self, form: QWidget, results: QWidget) -> None:
+        form.setContentsMargins(0, 0, GAP // 2, 0)
+        self._forms.addWidget(scrolling(column(form)))
+        self._shown.addWidget(results)
 
     def _add_commands(self) -> None:
-        self._copy = self.command("Copy as command line", "Ctrl+Shift+C", self._copy_command)
         self.command("Switch between algorithms and studies", "Ctrl+T", self._switch_tab)
         results, ticks = self.results, self.form.algorithms
         self._keep = self.command("Train the chosen row as a model", "Ctrl+K", self._train_chosen)
@@ -83,22 +102,15 @@ class ComparePage(Page):
             self.command("Save the closer look…", "Ctrl+Alt+S", results.detail.save),
         )
 
-    def _lay_out(self) -> None:
-        parts = (self.form, self.results), (self.study_form, self.study_results)
-        for title, (form, shown) in zip(_TABS, parts, strict=True):
-            self.tabs.addTab(title)
-            form.setContentsMargins(0, 0, GAP // 2, 0)
-            self._forms.addWidget(scrolling(column(form)))
-            self._shown.addWidget(shown)
-        self._start = panel(row((self.run_button, 1), action_button(self._copy, "quiet")))
-        setup = Card("", self.tabs, (self._forms, 1), self._start, self.strip)
-        self.setLayout(row((setup, 27), (self._shown, 73), gap=PAD))
-
     def _switch_tab(self) -> None:
         self.tabs.setCurrentIndex(1 - self.tabs.currentIndex())
 
     def _show_tab(self) -> None:
         index, idle = self.tabs.currentIndex(), self.strip.job is None
+        verb = self.studies[0].verb() if index else "Compare"
+        self.run_button.setText(verb)
+        if index:
+            self.studies[1].start_button.setText(f"{verb} the study")
         for stack in (self._forms, self._shown):
             stack.setCurrentIndex(index)
         for action in self._for_algorithms:
@@ -106,13 +118,10 @@ class ComparePage(Page):
         self._keep.setEnabled(idle and index == 0 and self.results.chosen is not None)
         self._run.setEnabled(idle)
         self._start.setVisible(idle)
-        verb = self.study_form.verb()
-        self._study_button.setText(f"{verb} the study")
-        self.run_button.setText(verb if index else "Compare")
 
-    def _asked(self) -> Comparison | Request | None:
+    def _asked(self) -> "Comparison | Request | None":
         try:
-            return self.study_form.request() if self.tabs.currentIndex() else self.form.comparison()
+            return self.studies[0].request() if self.tabs.currentIndex() else self.form.comparison()
         except DigitpadError as error:
             self.state.complain(str(error))
             return None

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from digitpad.algorithms.contract import Clusterer, Clustering
 from digitpad.core.progress import Watch
 from digitpad.gui.compare.confused import ConfusedDialog
-from digitpad.gui.jobs import Lane
+from digitpad.gui.jobs import Job, Lane
 from digitpad.gui.state import AppState
 from digitpad.gui.widgets.basics import ElidedLabel, EmptyState, column, label
 from digitpad.gui.widgets.figure_card import FigureTabs, Tab
@@ -52,15 +52,16 @@ class ComparisonResults(QWidget):
         self.tables.tabs.currentChanged.connect(self._switch_table)
         self.table.row_selected.connect(self._pick)
         self.matrix.cell_activated.connect(self._show_cell)
-        self.end()
+        self._end()
 
-    def begin(self) -> None:
+    def follow(self, job: Job) -> None:
         """The last results stay until there are new ones, so a refusal loses nothing."""
+        job.ended.connect(self._end)
         self._picked = False
         self._start.hide()
         self.tables.empty.describe("Comparing", "Each row appears as soon as it has finished.")
 
-    def end(self) -> None:
+    def _end(self) -> None:
         self._start.show()
         self.tables.empty.describe(*_INVITATION)
         if self.standings is None:

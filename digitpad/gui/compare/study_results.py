@@ -1,9 +1,12 @@
 """A study's findings, one section at a time."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from digitpad.gui.jobs import Job
 from digitpad.gui.page import Page
 from digitpad.gui.theme import GAP, PAD
 from digitpad.gui.widgets.basics import (
@@ -22,6 +25,7 @@ from digitpad.gui.widgets.basics import (
 from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.lab.figures import Figure, Table
 from digitpad.lab.studies.findings import Claim, Findings
+from digitpad.lab.studies.running import Request, run_study
 
 _TONES = {True: "good", False: "bad", None: "caution"}
 _FIGURE_LINES = 20  # of text, as the height of a plot or a set of pictures
@@ -30,7 +34,7 @@ _FIGURE_LINES = 20  # of text, as the height of a plot or a set of pictures
 class StudyResults(QWidget):
     def __init__(self, page: Page, start: QPushButton) -> None:
         super().__init__()
-        self._state, self._start = page.state, start
+        self._state, self.start_button = page.state, start
         self.findings: Findings | None = None
         self.cards: list[FigureCard] = []
         self.sections = combo("Section of the study")
@@ -50,18 +54,21 @@ class StudyResults(QWidget):
         self.setLayout(column(self._empty, self._filled))
         self.sections.currentIndexChanged.connect(self._show_section)
         self._enable_commands()
-        self.end()
+        self._end()
 
-    def begin(self) -> None:
-        self._start.hide()
+    def run(self, request: Request) -> Job:
+        job = self._state.jobs.run(partial(run_study, request), self._show_findings)
+        job.ended.connect(self._end)
+        self.start_button.hide()
         self._invitation.describe(
             "The study is running", "If you cancel or quit, it resumes from where it stopped."
         )
         self._empty.show()
         self._filled.hide()
+        return job
 
-    def end(self) -> None:
-        self._start.show()
+    def _end(self) -> None:
+        self.start_button.show()
         self._invitation.describe(
             "Reproduce a paper",
             "A study repeats a paper's experiments, and sets each of its claims beside what was "
@@ -70,7 +77,7 @@ class StudyResults(QWidget):
         self._empty.setVisible(self.findings is None)
         self._filled.setVisible(self.findings is not None)
 
-    def show_findings(self, findings: Findings) -> None:
+    def _show_findings(self, findings: Findings) -> None:
         self.findings = findings
         self.heading.describe(findings.title, findings.subtitle)
         self.sections.clear()

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLabel
 
-from digitpad.gui.compare import page as page_module
+from digitpad.gui.compare import study_results
 from digitpad.lab.figures import Table
 from digitpad.lab.studies.catalogue import STUDIES
 from digitpad.lab.studies.experiments import cross_validation
@@ -19,7 +19,7 @@ from tests.gui.pointing import visit
 
 @pytest.fixture
 def page(window, monkeypatch):
-    monkeypatch.setattr(page_module, "run_study", partial(run_study, jobs=1))
+    monkeypatch.setattr(study_results, "run_study", partial(run_study, jobs=1))
     page = visit(window, "Compare")
     press(window, "Ctrl+T")
     return page
@@ -28,8 +28,8 @@ def page(window, monkeypatch):
 def test_a_study_that_needs_semeion_offers_it(window, page):
     click(page.run_button)
     assert "Download" in message(window) and page.strip.job is None
-    assert page.study_form.dataset.download_button.isVisible()
-    assert page.study_form.dataset.open_button.isVisible()
+    assert page.studies[0].dataset.download_button.isVisible()
+    assert page.studies[0].dataset.open_button.isVisible()
 
 
 def test_a_study_is_cancelled_resumed_read_and_opened(
@@ -52,8 +52,8 @@ def test_a_study_is_cancelled_resumed_read_and_opened(
     monkeypatch.setitem(STUDIES, small.name, small)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: not opened.append(url))
-    page.study_form.dataset.set_source("optdigits")
-    click(page.study_form.folder_button)
+    page.studies[0].dataset.set_source("optdigits")
+    click(page.studies[0].folder_button)
     out = tmp_path / "roeger-frezza-optdigits-quick"
     press(window, "Ctrl+Shift+C")
     assert str(out) in QGuiApplication.clipboard().text()
@@ -69,7 +69,7 @@ def test_a_study_is_cancelled_resumed_read_and_opened(
     click(page.run_button)
     settle(window)
 
-    shown = page.study_results
+    shown = page.studies[1]
     assert page.run_button.text() == "Reopen" and shown.cards[0].view.figure.rows[0][0] > 0
     assert {"Does not hold", "<b>None"} <= {each.text() for each in shown.findChildren(QLabel)}
     press(window, "Alt+Right")
