@@ -29,6 +29,7 @@ def _everything() -> dict[str, list[dict[str, Any]]]:
     from digitpad.algorithms.contract import Clusterer
     from digitpad.algorithms.registry import algorithm_types
     from digitpad.data.catalogue import listings
+    from digitpad.data.imports import stored_imports
     from digitpad.features.chain import step_types
     from digitpad.lab.store import BUILT_IN, stored_models
     from digitpad.lab.studies.catalogue import STUDIES
@@ -38,7 +39,7 @@ def _everything() -> dict[str, list[dict[str, Any]]]:
         return {"name": kind.name, "description": kind.explanation(), "settings": settings}
 
     models, damaged = stored_models()
-    for error in damaged:
+    for error in damaged + stored_imports()[1]:
         print_note(str(error))
     return {
         "algorithms": [

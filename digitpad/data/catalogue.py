@@ -20,7 +20,7 @@ from digitpad.ink.measuring import MNIST_FRAMING
 
 DEFAULT_DATASET = "mnist16"
 
-_OPTDIGITS = Framing(8, 8, 1.0, "keep", "box", pen=0.19, binary=False, widest=0.75)
+_OPTDIGITS = Framing(8, 8, 1.0, "keep", "box", pen=0.15, binary=False, widest=0.75)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ import numpy as np
 
 from digitpad.core.errors import BadData, BadSetting
 from digitpad.data.options import split_source
-from digitpad.data.pixels import scaled_pixels as scaled_pixels
 from digitpad.ink.framing import Framing
 
 

@@ -11,7 +11,7 @@ _ENOUGH = 1000  # images: the medians have settled by then
 MAX_SIDE = 256  # pixels of a dataset's images
 _WIDENING = 1.15  # widening a typical digit thickens its strokes by about this much
 
-MNIST_FRAMING = Framing(28, 28, 20 / 28, "keep", "mass", pen=0.125, binary=False, offset=0.5)
+MNIST_FRAMING = Framing(28, 28, 19 / 28, "keep", "mass", pen=0.125, binary=False, offset=0.5)
 
 
 def measure_framing(images: np.ndarray) -> Framing:

@@ -11,10 +11,11 @@ from digitpad.core.archive import Arrays, read_archive, write_archive
 from digitpad.core.errors import BadData
 from digitpad.core.files import PathLike
 from digitpad.core.progress import Report, silent
-from digitpad.data.dataset import scaled_pixels
+from digitpad.data.pixels import scaled_pixels
 from digitpad.features.chain import Preparation, parse_steps
 from digitpad.ink.framing import Framing
 from digitpad.lab.calibration import Acceptance, Calibration
+from digitpad.lab.checking import checked
 from digitpad.lab.recording import Frame
 
 FORMAT = 1
@@ -128,7 +129,7 @@ class Model:
             if results.get("acceptance"):
                 results["acceptance"] = Acceptance(**results["acceptance"])
             steps, learned = saved["preparation"]["steps"], saved["preparation"]["learned"]
-            return cls(
+            model = cls(
                 name=saved["name"],
                 algorithm=make_algorithm(
                     saved["algorithm"]["name"], saved["algorithm"]["settings"]
@@ -142,3 +143,4 @@ class Model:
                 results=Results(**results),
                 calibration=Calibration(**saved.get("calibration", {})),
             )
+            return checked(model)

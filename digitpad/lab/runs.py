@@ -50,7 +50,7 @@ def run_training(run: Run, watch: Watch = unwatched) -> Model:
     """Train a model, and score it on samples that it has not seen."""
     watch(Progress("Loading", 0))
     SEED.parse(run.seed)
-    whole = load_dataset(run.data)
+    whole = load_dataset(run.data, watch=watch)
     data = whole.limited(run.limit, run.seed)
     planned_steps(run.algorithm, run.prep, data)
     held_out = HELD_OUT if data.test is None and isinstance(run.algorithm, Classifier) else 0.0
@@ -67,7 +67,7 @@ def run_training(run: Run, watch: Watch = unwatched) -> Model:
 
 def evaluate(model: Model, data: Dataset | None = None, watch: Watch = unwatched) -> Results:
     """A model's results on a dataset, by default its own. Error never counts a fitted sample."""
-    data = load_dataset(model.origin.data) if data is None else data
+    data = load_dataset(model.origin.data, watch=watch) if data is None else data
     report = stage_report(watch, "Scoring")
     if data.fingerprint() == model.origin.fingerprint:
         data = as_trained(data, model.origin)

@@ -53,9 +53,9 @@ def stored_models() -> tuple[list[Entry], list[BadFile]]:
         try:
             with read_archive(path, "model", FORMAT, arrays=False) as saved:
                 algorithm, data = saved["algorithm"]["name"], saved["origin"]["data"]
-                entries.append(
-                    Entry(path, saved["name"], algorithm, data, saved["results"]["metrics"])
-                )
+                if not isinstance(name := saved["name"], str):
+                    raise TypeError(name)
+                entries.append(Entry(path, name, algorithm, data, saved["results"]["metrics"]))
         except BadFile as error:
             damaged.append(error)
     return entries, damaged

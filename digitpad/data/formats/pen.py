@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from digitpad.core.errors import BadData, BadFile, DigitpadError, TooLarge
+from digitpad.core.memory import require_memory
 from digitpad.core.progress import Report
 from digitpad.data.formats.contract import Entry, Part
 from digitpad.data.labels import clean_labels
@@ -17,6 +18,7 @@ from digitpad.ink.framing import GRID16
 from digitpad.ink.strokes import MAX_POINTS, Strokes, as_strokes
 
 _MOST_LINES = 50_000_000  # UNIPEN has a line for each point
+_MOST_STROKES = 3_000_000
 _SEGMENT = re.compile(r'\.SEGMENT\s+(\S+)(?:\s+([^\s"]+))?[^"]*(?:"(.*)")?')
 _SPAN = re.compile(r"(\d{1,9})(?::(\d{1,9}))?(?:-(\d{1,9})(?::(\d{1,9}))?)?")
 _SINGLE_CHARACTERS = {"CHARACTER", "CHAR", "DIGIT", "LETTER"}
@@ -70,25 +72,41 @@ class _Unipen:
 
 
 def read_unipen(entry: Entry, report: Report) -> Part:
-    parsed = _parse_unipen(entry, report)
+    parsed = _parse_unipen(entry, _count_lines(entry, report), report)
     single = [each for each in parsed.segments if each.level in _SINGLE_CHARACTERS]
     segments = single or parsed.segments
     if not segments:
-        raise BadData(f"{entry.name} has no .SEGMENT lines to say which strokes make a digit.")
+        raise BadData(f"{entry.name} has no .SEGMENT line that can be read.")
     check_size(entry.name, len(segments), GRID16.shape, 2)
     ends = [*(each.follows for each in segments[1:]), len(parsed.components)]
     grids = []
     for segment, end in zip(segments, ends, strict=True):
-        report(len(grids) / len(segments))
+        report(0.2 + 0.8 * len(grids) / len(segments))
         strokes = _strokes_of(entry, segment, end, parsed.components)
         grids.append(_drawn(entry, segment.line, strokes))
     return _part(entry, grids, [each.label for each in segments], "UNIPEN strokes")
 
 
-def _parse_unipen(entry: Entry, report: Report) -> _Unipen:
+def _count_lines(entry: Entry, report: Report) -> int:
+    """Counting is much quicker than parsing, so a file past a limit is refused early."""
+    segments = strokes = lines = 0
+    for _, block in entry.lines(_MOST_LINES):
+        report(0)
+        text, lines = "".join(block), lines + len(block)
+        segments, strokes = segments + text.count(".SEGMENT"), strokes + text.count(".PEN_DOWN")
+        check_count(entry.name, segments)
+        if strokes > _MOST_STROKES:
+            raise TooLarge(f"{entry.name} has more strokes than the limit of {_MOST_STROKES:,}.")
+    if not segments:
+        raise BadData(f"{entry.name} has no .SEGMENT lines to say which strokes make a digit.")
+    require_memory(16 * lines + 400 * (segments + strokes), f"Loading {entry.name}")
+    return lines
+
+
+def _parse_unipen(entry: Entry, lines: int, report: Report) -> _Unipen:
     parsed, axes, first = _Unipen(), (0, 1), 0
     for number, line, points in _statements(entry):
-        report(0)
+        report(0.2 * number / lines)
         keyword, *words = line.split()
         if keyword == ".COORD" and {"X", "Y"} <= set(words):
             axes = words.index("X"), words.index("Y")
@@ -98,7 +116,6 @@ def _parse_unipen(entry: Entry, report: Report) -> _Unipen:
             level, spans, label = match.groups()
             follows = len(parsed.components)
             parsed.segments.append(_Segment(number, level, spans or "?", label, first, follows))
-            check_count(entry.name, len(parsed.segments))
         elif keyword in (".PEN_DOWN", ".PEN_UP") and points:
             try:
                 stroke = np.loadtxt(points, usecols=axes, ndmin=2, comments=None)

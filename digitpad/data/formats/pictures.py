@@ -3,18 +3,17 @@
 import csv
 from collections.abc import Sequence
 from pathlib import PurePosixPath
-from typing import IO
 
 import numpy as np
-from PIL import Image
 
-from digitpad.core.errors import BadData, BadFile, DigitpadError
+from digitpad.core.errors import BadData, BadFile
 from digitpad.core.progress import Report
 from digitpad.data.formats.contract import Entry, Part
 from digitpad.data.formats.table_layout import natural_order
 from digitpad.data.labels import clean_labels
 from digitpad.data.limits import MIN_SIDE, check_count, check_size
 from digitpad.data.pixels import sample_of
+from digitpad.ink.isolating import lone_digit
 from digitpad.ink.measuring import MNIST_FRAMING
 from digitpad.ink.pictures import SUFFIXES, Picture
 
@@ -42,7 +41,7 @@ def read_pictures(
         pixels, framing = np.empty((len(entries), *MNIST_FRAMING.shape), np.uint8), MNIST_FRAMING
         for index, entry in enumerate(entries):
             report(index / len(entries))
-            grid = framing.picture(_ink(_grey(entry, _WORKING_SIDE))).grid
+            grid = framing.picture(lone_digit(_grey(entry, _WORKING_SIDE))).grid
             pixels[index] = np.rint(255 * grid)
     source = f"labels from {LABELS_FILE}" if listed else "their folders' names as labels"
     found = f"pictures{', redrawn at 28×28,' if framing else ''} with "
@@ -121,23 +120,8 @@ def _kept(name: str, entries: Sequence[Entry], report: Report) -> np.ndarray | N
 
 def _grey(entry: Entry, longest: int | None = None) -> np.ndarray:
     with entry.open() as file:
-        try:
-            picture = Picture(_opened(entry, file))
-            image = picture.image(longest / max(picture.size) if longest else 1)
-        except DigitpadError as error:
-            raise type(error)(str(error).replace("the picture", entry.name)) from error
+        picture = Picture(file, name=entry.name)
+        image = picture.image(longest / max(picture.size) if longest else 1)
     if longest:
         image.thumbnail((longest, longest))
     return np.asarray(image)
-
-
-def _opened(entry: Entry, file: IO[bytes]) -> Image.Image:
-    try:
-        return Image.open(file, formats=[kind for kind in SUFFIXES if kind != "HEIF"])
-    except Exception as error:
-        raise BadFile(f"Cannot read {entry.name}: it is not a picture.") from error
-
-
-def _ink(grey: np.ndarray) -> np.ndarray:
-    contrast = np.abs(grey - np.median(grey)).astype(np.float32) / 255
-    return np.where(contrast > max(0.1, contrast.max() / 5), contrast, 0)
