@@ -9,14 +9,15 @@ from PySide6.QtCore import QMessageLogContext, Qt, QTimer, QtMsgType, qInstallMe
 from PySide6.QtWidgets import QApplication
 
 from digitpad.gui.jobs import explain
+from digitpad.gui.page import PAGES
 from digitpad.gui.window import MainWindow
 
 _NO_DISPLAY = (
     "digitpad cannot open its window: there is no display, or (on Linux) an X library such as "
     "libxcb-cursor0 is missing; the commands in 'digitpad --help' need neither."
 )
-_COLLECT_MS = 500
-_FULL_COLLECTION_EVERY = 20
+_CHORES_MS = 300
+_FULL_COLLECTION_EVERY = 30
 
 
 def main() -> int:
@@ -50,14 +51,19 @@ def open_window() -> MainWindow:
     window = MainWindow()
     window.show()
     gc.freeze()
-    QTimer(window, interval=_COLLECT_MS, timeout=lambda: _collect(window)).start()
+    chores = QTimer(window, interval=_CHORES_MS)
+    chores.timeout.connect(lambda: _do_chores(window))
+    chores.start()
     return window
 
 
-def _collect(window: MainWindow) -> None:
-    """A full collection is slow enough to feel, so it waits for a moment when nothing runs."""
-    due = gc.get_count()[2] >= _FULL_COLLECTION_EVERY
+def _do_chores(window: MainWindow) -> None:
+    """Building a page or a full collection can be felt, so each waits until nothing is going on."""
     idle = not window.state.jobs.running and not QApplication.mouseButtons()
+    unbuilt = [title for title in PAGES if title not in window.pages]
+    if idle and unbuilt and window.isVisible():
+        window.page(unbuilt[0]).ensurePolished()
+    due = gc.get_count()[2] >= _FULL_COLLECTION_EVERY
     gc.collect(2 if due and idle else 1)
 
 

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from digitpad.gui.state import AppState
 
-# In the order of their tabs. Each is imported and built when it is first shown.
+# In the order of their tabs. Each is imported and built when first needed, and must load no
+# data until it is shown.
 PAGES = {
     "Draw": "digitpad.gui.draw.page.DrawPage",
     "Read": "digitpad.gui.read.page.ReadPage",

@@ -30,7 +30,8 @@ class MainWindow(QMainWindow):
         self._restyle()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
-        self.tabs = QTabBar(accessibleName="Pages", expanding=False, usesScrollButtons=False)
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        self.tabs.setAccessibleName("Pages")
         self.tabs.setProperty("role", "pages")
         for title in PAGES:
             self.tabs.addTab(title)

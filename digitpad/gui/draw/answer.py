@@ -22,7 +22,8 @@ def percent(share: float) -> str:
 
 class ProbabilityBars(QWidget):
     def __init__(self) -> None:
-        super().__init__(accessibleName="Probability of each digit")
+        super().__init__()
+        self.setAccessibleName("Probability of each digit")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.labels = _DIGITS
         self.shares = np.zeros(10)
@@ -67,7 +68,9 @@ class _Verdict(QLabel):
     """As large as fits: a long number shrinks, and never widens the window."""
 
     def __init__(self) -> None:
-        super().__init__(objectName="verdict", accessibleName="Answer")
+        super().__init__()
+        self.setObjectName("verdict")
+        self.setAccessibleName("Answer")
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", "huge")
 

@@ -43,7 +43,9 @@ class Canvas(QWidget):
     picked = Signal(int)  # a click in the box of this character
 
     def __init__(self) -> None:
-        super().__init__(objectName="canvas", accessibleName="Canvas")
+        super().__init__()
+        self.setObjectName("canvas")
+        self.setAccessibleName("Canvas")
         self.setAccessibleDescription("Write here with a mouse, a stylus or a finger.")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(260, 160)

@@ -20,6 +20,7 @@ from digitpad.gui.widgets.pixels import fitted
 from digitpad.gui.widgets.table import TableView
 from digitpad.lab.figures import Cell, Figure, Table
 from digitpad.lab.model import Model
+from digitpad.lab.spike_views import spike_raster
 from digitpad.reading.digit import Guess
 from digitpad.reading.explaining import important_cells, similar_digits
 
@@ -65,7 +66,8 @@ class InsightCard(FigureCard):
         self.answers: dict[Kept, Answer] = {}
         self._first: Answer | None = None
         self._lane = Lane(state.jobs)
-        self.tabs = QTabBar(accessibleName="Beside the answer", expanding=False)
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName("Beside the answer")
         for title in _TITLES:
             self.tabs.addTab(title)
         self.header.insertWidget(0, self.tabs, 1)
@@ -135,8 +137,6 @@ def _figure(tab: int, guess: Guess, model: Model, grid: np.ndarray, watch: Watch
             return important_cells(guess, model, watch)
         if tab == SIMILAR:
             return similar_digits(guess, model, 10)
-        from digitpad.lab.spike_views import spike_raster
-
         return spike_raster(model, grid) or "This model has no spikes."
     except DigitpadError as error:
         return str(error)

@@ -34,7 +34,8 @@ class LessonsDialog(QDialog):
     changed = Signal()
 
     def __init__(self, parent: QWidget, state: AppState) -> None:
-        super().__init__(parent, windowTitle="Taught digits")
+        super().__init__(parent)
+        self.setWindowTitle("Taught digits")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._lessons: list[lessons.Lesson] = []
         self._before: list[lessons.Lesson] = []  # each as it was before a change, to undo it
@@ -76,8 +77,9 @@ class LessonsDialog(QDialog):
         self._enable()
 
     def _enable(self) -> None:
-        for control in (*self._keys, self._delete):
-            control.setEnabled(self.grid.current >= 0)
+        for key in self._keys:
+            key.setEnabled(self.grid.current >= 0)
+        self._delete.setEnabled(self.grid.current >= 0)
         self._undo.setEnabled(bool(self._before))
         self._export.setEnabled(bool(self._lessons))
 

@@ -32,7 +32,8 @@ class StagesView(QWidget):
     """The last picture is the very array that the model gets."""
 
     def __init__(self, canvas: Canvas) -> None:
-        super().__init__(accessibleName="The ink, cropped, centred and on the model's grid")
+        super().__init__()
+        self.setAccessibleName("The ink, cropped, centred and on the model's grid")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.stages: Stages | None = None
         self._framing = GRID16

@@ -44,7 +44,8 @@ class Checking(Card):
         self._lane = Lane(state.jobs)
         self.entry: Entry | None = None
         self.picture = PictureView()
-        self.line = _Line(accessibleName="Text of this picture", placeholderText="No digits")
+        self.line = _Line(placeholderText="No digits")
+        self.line.setAccessibleName("Text of this picture")
         self.line.setProperty("role", "large")
         self.line.setToolTip("Type | for a line break. Up and Down move through the list.")
         self._status = ElidedLabel()

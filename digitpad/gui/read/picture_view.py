@@ -29,7 +29,8 @@ class PictureView(QWidget):
     picked = Signal(int)  # a click in the box of this character
 
     def __init__(self) -> None:
-        super().__init__(accessibleName="Picture")
+        super().__init__()
+        self.setAccessibleName("Picture")
         self.setMinimumSize(240, 160)
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.characters: Sequence[Character] = ()

@@ -33,7 +33,7 @@ class RunForm(QWidget):
         self._about = label(role="muted", wrap=True)
         self._edited: dict[str, Any] = state.recall("train/settings", {})
         self._shown = ""
-        sections = {
+        sections: dict[str, list[QWidget]] = {
             "Dataset": [self.dataset],
             "Algorithm": [self.algorithm, self._about, self.settings],
             "Preparation": [self.preparation],

@@ -61,7 +61,8 @@ def panel(layout: QLayout) -> QWidget:
 def scrolling(layout: QLayout) -> QScrollArea:
     content = panel(layout)
     content.setProperty("role", "scrolled")
-    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
     return area
@@ -116,7 +117,9 @@ def button(
     text: str, slot: Callable[[], object] | None = None, role: str = "", tip: str = ""
 ) -> QPushButton:
     """Roles: "primary" for a page's main action, and "quiet"."""
-    made = QPushButton(text, toolTip=plain_tip(tip), focusPolicy=Qt.FocusPolicy.TabFocus)
+    made = QPushButton(text)
+    made.setToolTip(plain_tip(tip))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setProperty("role", role)
     if slot:
         made.clicked.connect(lambda: slot())
@@ -132,14 +135,18 @@ def action_button(action: QAction, role: str = "", text: str = "") -> QPushButto
 
 
 def icon_button(name: str, tip: str, slot: Callable[[], object]) -> QToolButton:
-    made = QToolButton(icon=icon(name), toolTip=plain_tip(tip), accessibleName=tip)
+    made = QToolButton()
+    made.setIcon(icon(name))
+    made.setToolTip(plain_tip(tip))
+    made.setAccessibleName(tip)
     made.clicked.connect(lambda: slot())
     return made
 
 
 def combo(name: str, letters: int = 8) -> QComboBox:
     """A list whose width does not depend on what is in it."""
-    made = QComboBox(accessibleName=name, minimumContentsLength=letters, maxVisibleItems=24)
+    made = QComboBox(minimumContentsLength=letters, maxVisibleItems=24)
+    made.setAccessibleName(name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return made
 

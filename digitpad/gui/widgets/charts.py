@@ -88,11 +88,8 @@ class ChartView(pg.PlotWidget, Picture):
 
     def _name_points(self, painter: QPainter, figure: Plot | Bars) -> None:
         box = self.getPlotItem().getViewBox()
-        placed = [
-            (series, *curve.getData())
-            for series, curve in zip(figure.series, self._curves, strict=True)
-        ]
-        known = [(series.name, x[0], y[0]) for series, x, y in placed if np.isfinite(x + y).all()]
+        placed = zip(figure.series, (curve.getData() for curve in self._curves), strict=True)
+        known = [(each.name, x[0], y[0]) for each, (x, y) in placed if np.isfinite(x + y).all()]
         names = [name for name, _, _ in known]
         points = [box.mapViewToScene(QPointF(x, y)) for _, x, y in known]
         places = name_places(names, points, self.fontMetrics(), box.sceneBoundingRect())

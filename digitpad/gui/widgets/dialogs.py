@@ -67,7 +67,8 @@ def export_model(parent: QWidget, state: AppState, kept: Kept) -> None:
 
 
 def _box(parent: QWidget, title: str, text: str) -> QMessageBox:
-    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText, windowTitle=title)
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
+    box.setWindowTitle(title)
     box.setText(text)
     return box
 

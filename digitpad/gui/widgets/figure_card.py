@@ -101,7 +101,8 @@ class FigureTabs(FigureCard):
     def __init__(
         self, state: AppState, title: str = "", *views: QWidget, empty: EmptyState | None = None
     ) -> None:
-        self.tabs = QTabBar(accessibleName=title, expanding=False)
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName(title)
         self._shown: list[Tab] = []
         super().__init__(state, title, *views, empty=empty)
         self.header.insertWidget(0, self.tabs, 1)

@@ -22,7 +22,8 @@ class JobStrip(QWidget):
         self.job: Job | None = None
         self._paused = False
         self._stage = ElidedLabel(role="muted")
-        self._bar = QProgressBar(maximum=_STEPS, textVisible=False, accessibleName="Progress")
+        self._bar = QProgressBar(maximum=_STEPS, textVisible=False)
+        self._bar.setAccessibleName("Progress")
         self._actions = (
             page.command("Pause or resume", "Ctrl+P", self._toggle_pause),
             page.command("Cancel", "Ctrl+.", self.cancel),

@@ -53,7 +53,7 @@ class MatrixView(Sheet, Picture):
         self.items.setVerticalHeaderLabels(list(figure.rows))
         self.items.setHorizontalHeaderLabels(list(figure.columns))
         counts = figure.counts
-        wrong = ~np.eye(*counts.shape, dtype=bool) & figure.confusion
+        wrong = np.not_equal(*np.indices(counts.shape)) & figure.confusion
         # Mistakes have a scale of their own, or the diagonal would drown them.
         peaks = np.where(wrong, counts[wrong].max(initial=1), counts[~wrong].max(initial=1))
         for (row, column), count in np.ndenumerate(counts):

@@ -24,7 +24,8 @@ class DigitsDialog(QDialog):
     """Some digits of a dataset. A click opens one in Draw."""
 
     def __init__(self, parent: QWidget, state: AppState, title: str) -> None:
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._state = state
         self._digits: Dataset | None = None

@@ -85,7 +85,8 @@ class SettingEditor(QWidget):
             return choices
         assert setting.low is not None and setting.high is not None
         if setting.whole and setting.high <= _LARGEST_SPUN:
-            number = QSpinBox(focusPolicy=Qt.FocusPolicy.StrongFocus)
+            number = QSpinBox()
+            number.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             number.setRange(int(setting.low), int(setting.high))
             number.valueChanged.connect(self._edited)
             return number
