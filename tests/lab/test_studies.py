@@ -122,7 +122,8 @@ def test_verdicts_follow_the_results():
     assert claim_higher("", low, high, "purity").holds is False
     assert claim_higher("", low, outcomes([0.52, 0.50, 0.52]), "purity").holds is None
     assert claim_near("", 0.6, high, "purity", 0.04).holds
-    assert not claim_near("", 0.6, low, "purity", 0.04).holds
+    assert claim_near("", 0.6, low, "purity", 0.04).holds is False
+    assert claim_near("", 0.6, outcomes([0.45, 0.55, 0.65]), "purity", 0.04).holds is None
 
 
 def test_methods_that_cannot_be_told_apart_rank_by_time():

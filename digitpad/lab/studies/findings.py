@@ -43,13 +43,16 @@ def mean_and_sd(outcomes: Outcomes, metric: str) -> str:
 
 
 def claim_near(stated: str, figure: float, ours: Outcomes, metric: str, within: float) -> Claim:
-    """That a metric is about `figure`."""
+    """That a metric is about `figure`. It fails only by a gap that more runs would not close."""
     gap = ours.mean(metric) - figure
     found = (
-        f"{mean_and_sd(ours, metric)}, which is {100 * abs(gap):.1f} points "
-        f"{'above' if gap > 0 else 'below'} it; {100 * within:g} would count as near."
+        f"{mean_and_sd(ours, metric)}: {100 * abs(gap):.1f} points "
+        f"{'above' if gap > 0 else 'below'}, where {100 * within:g} are allowed."
     )
-    return Claim(stated, found, abs(gap) <= within)
+    if abs(gap) <= within:
+        return Claim(stated, found, True)
+    doubt = 2 * ours.sd(metric) / len(ours.each) ** 0.5
+    return Claim(stated, found, False if abs(gap) > within + doubt else None)
 
 
 def claim_higher(
