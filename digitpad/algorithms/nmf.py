@@ -21,11 +21,11 @@ from digitpad.core.progress import Report, Snapshot
 from digitpad.core.settings import setting
 from digitpad.features.contract import Layout, Learnt
 
-_TOLERANCE = 2e-4  # of the squared error
+_TOLERANCE = 1e-4  # of the squared error
 _REPEATS = 10
 _WEIGHING_REPEATS = 40  # for samples whose weights start from nothing
 _MOMENTUM = 0.9
-_FLOOR = 1e-4  # an entry near zero would take many steps to multiply back to life
+_FLOOR = 1e-4  # an entry of zero could never be multiplied back to life
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,8 +101,15 @@ class Nmf(FixedClusterer):
 def multiplied(
     factor: np.ndarray, numerator: np.ndarray, gram: np.ndarray, repeats: int
 ) -> np.ndarray:
-    """Either factor after so many multiplicative updates, with the other held still."""
-    for _ in range(repeats):
+    """Either factor after so many multiplicative updates, with the other held still.
+
+    The first is Lin's variant, in which a small entry that should grow does so at the pace of an
+    average one. Without it, entries stick near zero and the run stalls.
+    """
+    downhill = numerator - gram @ factor
+    pace = np.maximum(factor, (downhill > 0) * factor.mean(axis=0))
+    factor = np.maximum(factor + pace * downhill / (gram @ pace), _FLOOR)
+    for _ in range(repeats - 1):
         ratio = gram @ factor
         np.divide(numerator, ratio, out=ratio)
         ratio *= factor

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
+from operator import iadd
 from typing import Any, TypeVar
 
 import threadpoolctl
@@ -18,6 +19,8 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 Tick = Callable[[], None]
 """Called between pieces of work. It raises on cancel and blocks while paused."""
+
+_RESULTS_HELD = 8
 
 _lock = threading.Lock()
 _holders = 0
@@ -88,3 +91,14 @@ def share_out(
     for future in started:
         future.result()
     return [results[index] for index in range(len(tasks))]
+
+
+def totals(
+    work: Callable[[Task], Sequence], tasks: Sequence[Task], tick: Tick = no_tick
+) -> list[Any]:
+    """The sum over the tasks of each thing that `work` returns. It may add to them in place."""
+    sums: list[Any] = []
+    for batch in blocks(len(tasks), _RESULTS_HELD):
+        for parts in share_out(work, tasks[batch], tick):
+            sums = list(map(iadd, sums, parts) if sums else parts)
+    return sums

@@ -4,7 +4,7 @@ With h = sigmoid(W1 x + b1) and y = sigmoid(W2 h + b2), L-BFGS minimises
 
     mean |y - x|^2 / 2 + decay (|W1|^2 + |W2|^2) / 2 + sparsity sum_j KL(target || mean h_j).
 
-Both layers are given centred inputs. That only changes what the biases mean, and saves most steps.
+Both layers are given centred inputs. That only changes what the biases mean, and saves many steps.
 """
 
 from dataclasses import dataclass
@@ -13,17 +13,19 @@ import numpy as np
 
 from digitpad.core.archive import Arrays
 from digitpad.core.errors import BadSetting
-from digitpad.core.lbfgs import minimise
+from digitpad.core.lbfgs import Precondition, minimise
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
-from digitpad.core.threads import Tick, blocks, no_tick, share_out
+from digitpad.core.threads import Tick, blocks, no_tick, share_out, totals
 from digitpad.features.contract import Layout, Learnt, Step
+from digitpad.features.pca import principal_components
 
 TARGET, DECAY, SPARSITY = 0.1, 3e-3, 3.0
 
 _MOST_SAMPLES = 5000
-_ITERATIONS, _TOLERANCE = 400, 1e-3
+_ITERATIONS, _TOLERANCE = 400, 3e-3
 _BLOCK_WORK = 250_000_000  # multiplications in one layer
+_STIFF_DIRECTIONS = 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +54,8 @@ class Autoencoder(Step):
             report(done := share)
 
         objective = Objective(x, self.hidden, lambda: report(done))
-        point = minimise(objective, objective.start(rng), advance, _ITERATIONS, _TOLERANCE)
+        start, precondition = objective.start(rng), objective.preconditioner()
+        point = minimise(objective, start, advance, _ITERATIONS, _TOLERANCE, precondition)
         encoder, hidden_bias, decoder, output_bias = objective.layers(point)
         return {
             "encoder": encoder,
@@ -84,7 +87,7 @@ class Objective:
     def __init__(self, x: np.ndarray, hidden: int, tick: Tick = no_tick) -> None:
         self.mean = x.mean(axis=0)
         self._x, self._centred, self._hidden, self._tick = x, x - self.mean, hidden, tick
-        self._blocks = blocks(len(x), min(512, _BLOCK_WORK // (hidden * x.shape[1])))
+        self._blocks = blocks(len(x), min(512, max(128, _BLOCK_WORK // (hidden * x.shape[1]))))
 
     def layers(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Views of W1, b1, W2 and b2. Both matrices have a row for each hidden unit."""
@@ -99,6 +102,25 @@ class Objective:
         weights = rng.uniform(-1, 1, 2 * self._hidden * width) * np.sqrt(6 / (self._hidden + width))
         outputs = np.concatenate([np.full(self._hidden, TARGET), self.mean.clip(0.01, 0.99)])
         return np.concatenate([weights, np.log(outputs / (1 - outputs))], dtype=self._x.dtype)
+
+    def preconditioner(self) -> Precondition:
+        """Divides a gradient by a rough curvature, which saves over half of the steps.
+
+        A weight's is the decay, plus, in the encoder, a share of the variance along each of the
+        samples' principal components. The shares are those that suited 1,000 MNIST training digits.
+        """
+        _, stiff, variances = principal_components(self._x, min(_STIFF_DIRECTIONS, len(self.mean)))
+        softened = stiff * (variances / (variances + DECAY / 0.02))[:, None]
+        output_curvature = 0.1 * self._x.var(axis=0) + 1e-3
+
+        def precondition(gradient: np.ndarray) -> np.ndarray:
+            encoder, hidden_bias, _, output_bias = self.layers(step := gradient.copy())
+            encoder -= (encoder @ stiff.T) @ softened
+            hidden_bias *= DECAY / (SPARSITY * TARGET)
+            output_bias *= DECAY / output_curvature
+            return step
+
+        return precondition
 
     def __call__(self, point: np.ndarray) -> tuple[float, np.ndarray]:
         x, n = self._x, len(self._x)
@@ -135,10 +157,10 @@ class Objective:
             return squares, gradient
 
         tasks = list(zip(self._blocks, codes, strict=True))
-        squares, gradients = zip(*share_out(backpropagate, tasks, self._tick), strict=True)
-        gradient, weights = sum(gradients) / n, point[: 2 * encoder.size]
+        squares, gradient = totals(backpropagate, tasks, self._tick)
+        gradient, weights = gradient / n, point[: 2 * encoder.size]
         gradient[: len(weights)] += DECAY * weights
-        loss = sum(squares) / (2 * n) + DECAY * (weights @ weights) / 2 + SPARSITY * divergence
+        loss = squares / (2 * n) + DECAY * (weights @ weights) / 2 + SPARSITY * divergence
         return float(loss), gradient
 
 

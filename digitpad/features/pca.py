@@ -1,8 +1,6 @@
 """Principal component analysis (Jiang, Pham and Xu, section 2.2.1)."""
 
 from dataclasses import dataclass
-from functools import reduce
-from operator import iadd
 
 import numpy as np
 import scipy
@@ -11,7 +9,7 @@ from digitpad.core.archive import Arrays
 from digitpad.core.errors import BadSetting
 from digitpad.core.progress import Report, silent
 from digitpad.core.settings import setting
-from digitpad.core.threads import blocks, share_out, single_threaded_blas
+from digitpad.core.threads import blocks, single_threaded_blas, totals
 from digitpad.features.contract import Layout, Learnt, Step
 
 _BLOCK = 2048
@@ -26,20 +24,20 @@ def principal_components(
     def tick() -> None:
         report(0)
 
-    def total(block: slice) -> np.ndarray:
-        return np.ones(block.stop - block.start, x.dtype) @ x[block]
+    def total(block: slice) -> list[np.ndarray]:
+        return [np.ones(block.stop - block.start, x.dtype) @ x[block]]
 
-    def scatter(rows: slice | np.ndarray) -> np.ndarray:
+    def scatter(rows: slice | np.ndarray) -> list[np.ndarray]:
         centred = x[rows] - mean
-        return centred.T @ centred
+        return [centred.T @ centred]
 
-    mean = sum(share_out(total, blocks(len(x), _BLOCK), tick), np.float32(0)) / len(x)
+    mean = totals(total, blocks(len(x), _BLOCK), tick)[0] / len(x)
     used = min(len(x), _MOST_SAMPLES)
     parts: list = blocks(used, _BLOCK)
     if used < len(x):
         drawn = np.sort(np.random.default_rng(0).choice(len(x), used, replace=False))
         parts = [drawn[block] for block in parts]
-    covariance = reduce(iadd, share_out(scatter, parts, tick)) / used
+    covariance = totals(scatter, parts, tick)[0] / used
     tick()
     variances, components = _leading_eigenvectors(covariance, count)
     largest = components[np.arange(count), np.abs(components).argmax(axis=1)]

@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from digitpad.core.progress import Report, Snapshot, silent
-from digitpad.core.threads import blocks, share_out
+from digitpad.core.threads import blocks, share_out, totals
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_BLOCK_WORK = 30_000_000  # multiplications: a few milliseconds, and worth a thread's while
-_BLOCKS_HELD = 16  # whose results are in memory at once
-_THREADED_SIZE, _FEW_TASKS = 3_000_000, 100
+_BLOCK_WORK = 30_000_000  # multiplications: a few milliseconds
+_THREADED_WORK = 15_000_000  # below this, waking a thread costs more than it saves
+_FEW_TASKS = 100
 _HALF_WAY = 30  # steps; nobody knows beforehand how many a run will take
 
 
@@ -39,27 +39,24 @@ class Points:
 
     def blocks(self, centres: int, count: int | None = None) -> Sequence[slice]:
         """Blocks of the samples, or of `count` of them, for a pass against so many centres."""
-        size = _BLOCK_WORK // (max(centres, 10) * max(self.x.shape[1], 256))
-        return blocks(len(self) if count is None else count, max(size, 64))
+        count = len(self) if count is None else count
+        work = count * max(centres, 10) * max(self.x.shape[1], 256)
+        pairs = -(-work // (2 * _BLOCK_WORK))  # an even number of blocks suits most machines
+        return blocks(count, count if work < _THREADED_WORK else max(-(-count // (2 * pairs)), 64))
 
     def in_blocks(self, work: Callable[[slice], Result], centres: int) -> list[Result]:
         return share_out(work, self.blocks(centres), self.tick)
 
     def for_each(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
         """Tasks that make one pass between them; on threads, if there are samples enough."""
-        if self.x.size > _THREADED_SIZE or len(tasks) > _FEW_TASKS:
+        if 10 * self.x.size > _THREADED_WORK or len(tasks) > _FEW_TASKS:
             return share_out(work, tasks, self.tick)
         self.tick()
         return [work(task) for task in tasks]
 
     def summed(self, work: Callable[[slice], Sequence], centres: int) -> list[Any]:
         """The totals, over all blocks, of each thing that `work` returns."""
-        totals: list[Any] = []
-        every = self.blocks(centres)
-        for batch in blocks(len(every), _BLOCKS_HELD):
-            results = share_out(work, every[batch], self.tick)
-            totals = [sum(parts) for parts in zip(*filter(None, [totals]), *results, strict=True)]
-        return totals
+        return totals(work, self.blocks(centres), self.tick)
 
     def distances(self, rows: np.ndarray, centres: np.ndarray) -> np.ndarray:
         """(centres, rows) Euclidean distances."""

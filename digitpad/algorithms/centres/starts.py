@@ -80,8 +80,8 @@ def lowest_cost(points: Points, count: int) -> np.ndarray:
     def pool_totals(block: slice) -> np.ndarray:
         return np.sqrt(squared_distances(pool, pool[block])).sum(axis=1)
 
-    totals = share_out(pool_totals, points.blocks(len(pool) // 8, len(pool)), points.tick)
-    weights = np.stack([np.ones(len(pool), np.float32), _reciprocal(np.concatenate(totals))], 1)
+    within = share_out(pool_totals, points.blocks(len(pool) // 8, len(pool)), points.tick)
+    weights = np.stack([np.ones(len(pool), np.float32), _reciprocal(np.concatenate(within))], 1)
     sums = points.in_blocks(lambda block: distances(block, pool) @ weights, len(pool) // 8)
     all_totals, costs = np.concatenate(sums).T
     shortlist = np.argsort(costs, kind="stable")[: count + _SHORTLIST]

@@ -1,0 +1,26 @@
+"""Fitting a clusterer to bare rows, and keeping what it reports."""
+
+from functools import cache
+
+import numpy as np
+
+import digitpad
+from digitpad.algorithms.contract import Samples
+from digitpad.algorithms.registry import make_algorithm
+from digitpad.features.contract import Layout
+
+
+@cache
+def pixels(count, name="mnist"):
+    return digitpad.load_dataset(name).limited(count).images.reshape(count, -1)
+
+
+def clustered(text, x, seed=0):
+    """The clustering, and its objective curve."""
+    curve = []
+
+    def report(done, objective=None, snapshot=None):
+        curve.extend([] if objective is None else [objective])
+
+    samples = Samples(np.asarray(x, np.float32), Layout(x.shape[1]))
+    return make_algorithm(text).fit(samples, np.random.default_rng(seed), report), np.array(curve)
