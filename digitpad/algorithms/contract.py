@@ -119,10 +119,10 @@ class Clusterer(Algorithm):
 
     def read_out(self, scores: np.ndarray, names: np.ndarray, classes: int) -> np.ndarray:
         """Scores of classes from scores of named clusters: a class is as good as its best one."""
-        by_class = np.full((len(scores), classes), -np.inf, dtype=scores.dtype)
-        for named in np.unique(names[names >= 0]):
-            by_class[:, named] = scores[:, names == named].max(axis=1)
-        return by_class
+        by_class = np.full((classes + 1, len(scores)), -np.inf, dtype=scores.dtype)
+        for column, name in zip(scores.T, names.tolist(), strict=True):
+            np.maximum(by_class[name], column, out=by_class[name])
+        return by_class[:-1].T  # the spare row took the clusters with no name
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _DEGREE = 16
 _ROUNDS = 12
-_TOLERANCE = 0.1  # for a typical residual, as a share of the range of the block's eigenvalues
+_TOLERANCE = 0.02  # for a typical residual, as a share of the range of the block's eigenvalues
 _FIRST_CUT = 0.8
 
 

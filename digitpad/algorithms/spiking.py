@@ -1,0 +1,197 @@
+"""Diehl and Cook's spiking network, which learns by spike-timing-dependent plasticity.
+
+Pixels fire Poisson spikes at a layer of leaky integrate-and-fire neurons. A neuron that fires
+inhibits all the others, strengthens the inputs that fired just before it, and raises its own
+threshold. The simulation itself is in kernels/spikes.py.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+import scipy
+
+from digitpad.algorithms.contract import Clusterer, Clustering, Samples
+from digitpad.algorithms.moments import typical
+from digitpad.core.archive import Arrays
+from digitpad.core.errors import BadSetting
+from digitpad.core.progress import Report, Snapshot
+from digitpad.core.settings import setting
+from digitpad.core.threads import blocks, share_out
+from digitpad.features.contract import Layout, Learnt
+
+if TYPE_CHECKING:
+    from digitpad.algorithms.kernels.spikes import Rule
+
+# As published, for MNIST.
+FULL_INK_RATE = 255 / 8 * 2 / 1000  # spikes per ms
+MNIST_INK, WEIGHT_SUM = 103, 78  # the sums of an average digit's pixels and of a neuron's weights
+FIRST_THETA, THETA_PLUS = 20.0, 0.05
+THETA_FADING = 500 / 1e7  # in one showing and the pause after it
+POTENTIATION, DEPRESSION = 0.01, 0.0001
+
+# Ours: the same learning in far fewer showings.
+_SHOWINGS = 60  # of digits, for each neuron
+_MOST_EPOCHS = 30
+_FIRST_PACE, _LAST_PACE, _FASTEST = 6.0, 0.9, 20.0
+_EAGERNESS = 8  # how much faster again than the thresholds the weights grow
+
+_FRAMES = 100
+_BLOCK_WORK = 40_000  # digits times neurons: about 20 ms
+_GAPS = 1 << 17
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spiking(Clusterer):
+    """Simulates nerve cells. Each pixel fires spikes, the darker the faster. The first neuron to
+    answer silences the others and grows towards the digit. It never sees a label."""
+
+    name = "spiking"
+    title = "Spiking network"
+    objective = "Mismatch of a digit and its neuron"
+    default_prep = "deskew"
+
+    neurons: int = setting(400, "How many neurons compete for the digits.", 1, 6400)
+    epochs: int | str = setting(
+        "auto",
+        f"How many times each digit is shown; auto shows about {_SHOWINGS} for each neuron.",
+        1,
+        1000,
+        choices=("auto",),
+    )
+
+    @property
+    def cluster_count(self) -> int:
+        return self.neurons
+
+    @property
+    def fewest_samples(self) -> int:
+        return 1
+
+    def check(self, layout: Layout) -> None:
+        if layout.signed:
+            raise BadSetting(
+                f"{self.name} turns its features into rates of spikes, which cannot be negative, "
+                f"so it cannot come after {layout.made_by}."
+            )
+
+    def working_memory(self, samples: int, layout: Layout) -> int:
+        return 32 * self.neurons * layout.width + 400 * samples
+
+    def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
+        from digitpad.algorithms.kernels.spikes import present
+
+        x, sample = data.x, typical(data.x)
+        total = max(float(sample.sum(axis=1).mean()), 1e-3)
+        # Any grid gets as many input spikes as MNIST, through weights of the same size.
+        ink = max(total / max(float(sample.max(axis=1).mean()), 1e-3), 1.0)
+        rate = np.float32(FULL_INK_RATE * MNIST_INK / total)
+        weights = rng.random((x.shape[1], self.neurons), dtype=np.float32) + np.float32(0.01)
+        weights *= WEIGHT_SUM * ink / MNIST_INK / weights.sum(axis=0)
+        theta = np.full(self.neurons, FIRST_THETA)
+        learned = {"weights": weights, "theta": theta, "rate": np.array(rate)}
+
+        order = np.concatenate([rng.permutation(len(x)) for _ in range(self._epochs(len(x)))])
+        share = len(order) / (len(order) + len(x))  # of the work; the rest is the last pass
+        report(0, snapshot=lambda: Snapshot(prototypes=weights.T))
+        for stretch in blocks(len(order), max(len(order) // _FRAMES, 20)):
+            rule = self._rule(stretch.start, len(order), ink)
+            done, mismatches = share * stretch.start / len(order), []
+            for block in self._blocks(order[stretch]):
+                report(done)
+                starts = rng.integers(_GAPS, size=len(block))
+                counts, _ = present(x[block] * rate, _gaps(), starts, weights, theta, rule)
+                mismatches.append(_mismatch(x[block], weights[:, counts.argmax(axis=1)].T))
+            report(done, float(np.mean(mismatches)), lambda: Snapshot(prototypes=weights.T))
+
+        def answer(block: slice) -> tuple:
+            counts = _answers(learned, x[block])[0]
+            progress[0] = share + (1 - share) * block.start / len(x)
+            return counts.argmax(axis=1), scipy.sparse.csr_array(counts)
+
+        progress = [share]
+        answers = share_out(answer, blocks(len(x), self._block), lambda: report(progress[0]))
+        winners, responses = zip(*answers, strict=True)
+        return Clustering(
+            learned, np.concatenate(winners), responses=scipy.sparse.vstack(responses, "csr")
+        )
+
+    def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
+        """Each neuron's spikes."""
+        parts = share_out(lambda block: _answers(learned, x[block])[0], blocks(len(x), self._block))
+        return np.concatenate(parts).astype(np.float32)
+
+    def read_out(self, scores: np.ndarray, names: np.ndarray, classes: int) -> np.ndarray:
+        """The digit whose neurons fire most on average wins."""
+        members = (names[:, None] == np.arange(classes)).astype(np.float32)
+        sizes = members.sum(axis=0)
+        means = scores @ members / np.maximum(sizes, 1)
+        shares = means / np.maximum(means.sum(axis=1, keepdims=True), 1e-9)
+        return np.where(sizes > 0, np.log(shares + 0.01), -np.inf)
+
+    def pictures(self, learned: Arrays) -> list[Learnt]:
+        fields = learned["weights"].T
+        return [Learnt("Receptive fields", fields / np.maximum(fields.max(axis=1)[:, None], 1e-9))]
+
+    def raster(self, learned: Arrays, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Rows of ms and index, for the inputs' spikes and the neurons', that answer one digit."""
+        from digitpad.algorithms.kernels import spikes
+
+        strength = np.float32(_answers(learned, x[None])[1][0])
+        inputs, begins = spikes.poisson_spikes(x * learned["rate"] * strength, _gaps(), 0)
+        network = learned["weights"], learned["theta"], spikes.Rule()
+        fired = spikes.simulate(inputs, begins, *network, np.empty((0, 0), np.float32))
+        steps = np.repeat(np.arange(len(begins) - 1), np.diff(begins))
+        return np.column_stack([steps * spikes.STEP, inputs]), fired * (spikes.STEP, 1)
+
+    @property
+    def _block(self) -> int:
+        return _BLOCK_WORK // max(self.neurons, 400)
+
+    def _blocks(self, rows: np.ndarray) -> list[np.ndarray]:
+        return [rows[block] for block in blocks(len(rows), self._block)]
+
+    def _epochs(self, samples: int) -> int:
+        if isinstance(self.epochs, int):
+            return self.epochs
+        return int(np.clip(round(_SHOWINGS * self.neurons / samples), 1, _MOST_EPOCHS))
+
+    def _rule(self, shown: int, showings: int, ink: float) -> "Rule":
+        """Learning starts fast and slows down, and is faster the fewer showings a neuron gets."""
+        from digitpad.algorithms.kernels.spikes import TAU_PRE, Rule
+
+        pace = _FIRST_PACE * (_LAST_PACE / _FIRST_PACE) ** (shown / showings)
+        pace = min(pace * np.sqrt(_SHOWINGS * self.neurons / showings), _FASTEST)
+        sparser = ink / MNIST_INK  # fewer inputs each fire faster
+        return Rule(
+            potentiation=POTENTIATION * _EAGERNESS * pace,
+            depression=DEPRESSION * sparser,
+            tau_pre=TAU_PRE * sparser,
+            theta_plus=THETA_PLUS * pace,
+            theta_kept=1 - THETA_FADING * pace,
+            weight_sum=WEIGHT_SUM * sparser,
+        )
+
+
+def _answers(learned: Arrays, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Without learning. Every digit gets the same random numbers, so its answer never varies."""
+    from digitpad.algorithms.kernels.spikes import Rule, present
+
+    # Compiled code checks no index, and these arrays may have come from a damaged file.
+    if learned["weights"].shape != (x.shape[1], *learned["theta"].shape) or learned["rate"].ndim:
+        raise ValueError("the weights do not fit the inputs and the neurons")
+    network = learned["weights"], learned["theta"], Rule()
+    return present(x * learned["rate"], _gaps(), np.zeros(len(x), np.int64), *network)
+
+
+@cache
+def _gaps() -> np.ndarray:
+    # numpy promises never to change RandomState's numbers, so a saved model keeps its answers.
+    return np.random.RandomState(0).standard_exponential(_GAPS).astype(np.float32)
+
+
+def _mismatch(digits: np.ndarray, fields: np.ndarray) -> float:
+    """The mean of 1 - cosine."""
+    lengths = np.sqrt(np.vecdot(digits, digits) * np.vecdot(fields, fields))
+    return float(1 - np.mean(np.vecdot(digits, fields) / np.maximum(lengths, 1e-12)))
