@@ -53,6 +53,8 @@ def numbered(cluster: int, name: str) -> str:
 
 def numbered_means(frame: Frame, model: Model | None) -> ImageGrid:
     means = cluster_means(frame, model)
+    if frame.sizes is None and model is None:  # no sample has a cluster yet, so none has a name
+        return replace(means, captions=())
     if len(frame.means) > MANY:
         return replace(means, captions=names_of(frame, model))
     return replace(means, captions=[numbered(*each) for each in enumerate(means.captions)])
@@ -94,6 +96,8 @@ def finding(names: Sequence[str], classes: np.ndarray) -> str:
 def headline(frame: Frame, model: Model | None) -> str:
     """What a frame shows, in words. With the model, it is the result."""
     names = names_of(frame, model)
+    if model is None and frame.sizes is None:
+        return "What each cluster responds to, as it learns. Names are given at the end."
     if model is None:
         return "" if frame.classes is None else finding(names, frame.classes)
     sentences = [*model.results.notes, finding(names, model.classes)]

@@ -42,7 +42,8 @@ def hearts(figure: DotMap) -> dict[int, int]:
         members = members[:: max(1, len(members) // _TRIED)]
         places = figure.places[members]
         distances = np.linalg.norm(places[:, None] - places, axis=2)
-        found[group] = int(members[distances.sum(axis=1).argmin()])
+        crowding = np.sort(distances, axis=1)[:, len(members) // 5]
+        found[group] = int(members[crowding.argmin()])
     return found
 
 

@@ -166,7 +166,7 @@ class MapView(QWidget, Picture):
 
     def _dots_image(self, scale: float) -> QImage:
         room = np.sqrt(self._span().prod() / max(len(self._unit), 1)) * self._zoom
-        radius = float(np.clip(room / 4, 0.7, 4)) * scale
+        radius = float(np.clip(room / 3, 0.7, 4)) * scale
         points = self.points() * scale
         return dots_image(self.size() * scale, points, self.figure.groups, self._lit, radius)
 

@@ -173,6 +173,8 @@ class ClustersPage(Page):
         frame, namer, tally = self.replay.frame, self.replay.namer, None
         if frame and frame.sizes is not None:
             tally = views.tally(frame, views.names_of(frame, namer))
+        elif frame and self._model and (result := self._model.results.frames[-1]).sizes is not None:
+            tally = views.tally(result, self._names())  # this frame has no counts of its own
         text = views.headline(frame, namer) if frame else ""
         self.finding.setText(text)
         self.finding.setToolTip(plain_tip(text))

@@ -18,7 +18,7 @@ from digitpad.lab.model import Model
 from digitpad.lab.recording import Frame
 from digitpad.lab.views import objective_curve
 
-_MEANS_NOTE = "Each cluster's number, name and mean image. Click one to see its members."
+_MEANS_NOTE = "Each cluster's mean image, over its name. Click one to see its members."
 
 
 class Replay(QWidget):

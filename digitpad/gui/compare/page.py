@@ -3,6 +3,7 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
@@ -45,6 +46,7 @@ class ComparePage(Page):
         self.form = ComparisonForm(state)
         self.results = ComparisonResults(state, action_button(self._run, "primary", "Compare"))
         self._add_tab(self.form, self.results)
+        self.form.installEventFilter(self)
         self._add_commands()
         self.tabs.setCurrentIndex(state.recall("compare/tab", 0))
         self.tabs.currentChanged.connect(self._show_tab)
@@ -84,6 +86,11 @@ class ComparePage(Page):
         if self._forms.count() > 1:
             self.studies[0].remember()
         self.state.remember("compare/tab", self.tabs.currentIndex())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:  # larger text must not cut the form off
+            self._forms.setMinimumWidth(self.form.minimumSizeHint().width() + PAD)
+        return False
 
     def _add_tab(self, form: QWidget, results: QWidget) -> None:
         form.setContentsMargins(0, 0, GAP // 2, 0)

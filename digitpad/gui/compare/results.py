@@ -1,7 +1,9 @@
 """A comparison's tables and plots, and a closer look at one row."""
 
+from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from digitpad.algorithms.contract import Clusterer, Clustering
@@ -9,6 +11,7 @@ from digitpad.core.progress import Watch
 from digitpad.gui.compare.confused import ConfusedDialog
 from digitpad.gui.jobs import Job, Lane
 from digitpad.gui.state import AppState
+from digitpad.gui.theme import PAD, TIGHT
 from digitpad.gui.widgets.basics import ElidedLabel, EmptyState, column, label
 from digitpad.gui.widgets.figure_card import FigureTabs, Tab
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
@@ -16,12 +19,13 @@ from digitpad.gui.widgets.split import one_above_another, side_by_side
 from digitpad.gui.widgets.table import TableView
 from digitpad.lab import comparison_views as views
 from digitpad.lab.cluster_members import result_frame
-from digitpad.lab.cluster_views import numbered_means
+from digitpad.lab.cluster_views import model_names
 from digitpad.lab.comparison import Row, Standings
 from digitpad.lab.figures import Plot, Series
-from digitpad.lab.views import learned_pictures
+from digitpad.lab.views import cluster_means, learned_pictures
 
-_TEN_ROWS = 208
+_TEN_ROWS = 208  # of a confusion matrix, in pixels
+_LINES_OVER_TABLE = 5
 _INVITATION = (
     "Which algorithm reads best?",
     "Every classifier that you tick is trained and tested on the same folds. Errors, times and "
@@ -45,8 +49,11 @@ class ComparisonResults(QWidget):
         self.tables.body.insertWidget(1, self.verdict)
         self.tables.header.insertWidget(1, self.method, 1)
         self.tables.header.setStretch(0, 0)
+        self.tables.body.setSpacing(TIGHT)  # so that every classifier fits the smallest window
+        self.tables.show_empty()
         self.plots = FigureTabs(state, "Plots")
         self.detail = FigureTabs(state, "A closer look", self.matrix)
+        self.detail.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self._lower = side_by_side((self.plots, 1), (self.detail, 1))
         self.setLayout(column(one_above_another((self.tables, 13), (self._lower, 12))))
         self.tables.tabs.currentChanged.connect(self._switch_table)
@@ -77,6 +84,9 @@ class ComparisonResults(QWidget):
         if standings.clusterers:
             tabs.append(Tab(views.clusterer_table(standings)))
         self.tables.show_tabs(tabs)
+        # In a large window, the room that the table cannot fill goes to the plots.
+        lines = len(standings.comparison.algorithms) + _LINES_OVER_TABLE
+        self.tables.setMaximumHeight(lines * (self.fontMetrics().height() + PAD))
         self._lower.show()
         self.method.show()
         self._show_rows()
@@ -162,14 +172,15 @@ def _quality_against_time(named: views.Named) -> Plot:
 def _closer_look(standings: Standings, of: Row, watch: Watch) -> list[Tab]:
     model, data = of.model, standings.data
     if isinstance(of.algorithm, Clusterer):
-        note = f"{of.algorithm}, in its first run."
+        note = f"{of.algorithm}, first run."
         found = Clustering(model.learned, of.outcomes.each[0].arrays["assignment"])
-        first = Tab(numbered_means(result_frame(model, data, found), model), note)
+        means = cluster_means(result_frame(model, data, found))
+        first = Tab(replace(means, captions=model_names(model)), note)
     else:
-        note = f"{of.algorithm}, on its first fold."
+        note = f"{of.algorithm}, first fold."
         names = list(map(str, views.classes_of(standings)))
         first = Tab(
             Matrix("Confusion", views.confusion(standings, of), names, names),
             f"{of.algorithm}: true digit (rows) by answer. Click a cell.",
         )
-    return [first, *(Tab(pictures, note) for pictures in learned_pictures(model))]
+    return [first, *(Tab(each, f"{each.title}: {note}") for each in learned_pictures(model))]

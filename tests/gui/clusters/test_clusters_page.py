@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -7,6 +9,7 @@ from digitpad.algorithms.registry import make_algorithm
 from digitpad.data.catalogue import load_dataset
 from digitpad.gui.clusters import page as page_module
 from digitpad.lab.cluster_views import model_names
+from digitpad.lab.recording import Frame
 from digitpad.lab.runs import Run, run_training
 from tests.gui.driving import click, message, press, settle
 from tests.gui.pointing import click_cell, click_picture, click_tab, visit
@@ -175,3 +178,17 @@ def test_without_its_dataset_a_model_still_replays_and_takes_names(window, qtbot
     qtbot.keyClicks(page.members.name_box, "j")
     press(window.focusWidget(), "Return")
     assert model_names(page.kept.model)[0] == "j"
+
+
+def test_frames_without_counts_keep_the_table_and_no_frames_leave_the_result(window):
+    model = run_training(Run(make_algorithm("kmeans:clusters=40,restarts=0"), "optdigits", 120))
+    result = model.results.frames[-1]
+    fields = Frame(1, result.means[::-1], None, None, None)  # as a spiking network reports
+    for frames in (fields, result), ():
+        window.state.keep(replace(model, results=replace(model.results, frames=frames)))
+        page = visit(window, "Clusters")
+        click_tab(page.overview.tabs, 1)
+        press(window, "<")
+        assert (page.replay.frame.sizes is None) == bool(frames)
+        assert page.overview.matrix.isVisible() and page.overview.matrix.figure.counts.sum() == 120
+        assert len(page.replay.grid.figure.images) == 40
