@@ -98,15 +98,15 @@ def _swap(distances: np.ndarray, medoids: np.ndarray, tick: Tick) -> bool:
     """
     from digitpad.algorithms.kernels.medoids import best_swap, two_nearest
 
-    nearest, latest = two_nearest(distances, medoids), -1
+    (labels, first, second), latest = two_nearest(distances, medoids), -1
     for turn in range(_SWAP_ROUNDS * len(distances)):
         if turn - latest > len(distances):
             break
         if turn % 20 == 0:
             tick()
         candidate = turn % len(distances)
-        replaced, change = best_swap(distances[candidate], *nearest, len(medoids))
+        replaced, change = best_swap(distances[candidate], labels, first, second, len(medoids))
         if change < -TOLERANCE:
             medoids[replaced], latest = candidate, turn
-            nearest = two_nearest(distances, medoids)
+            labels, first, second = two_nearest(distances, medoids)
     return latest >= 0

@@ -47,13 +47,13 @@ class Autoencoder(Step):
     def fit(self, x: np.ndarray, given: Layout, rng: np.random.Generator, report: Report) -> Arrays:
         if len(x) > _MOST_SAMPLES:
             x = x[rng.choice(len(x), _MOST_SAMPLES, replace=False)]
-        done = 0.0
+        reached = [0.0]
 
-        def advance(share: float, *_: object, **__: object) -> None:
-            nonlocal done
-            report(done := share)
+        def advance(done: float, objective: object = None, snapshot: object = None) -> None:
+            reached[0] = done
+            report(done)
 
-        objective = Objective(x, self.hidden, lambda: report(done))
+        objective = Objective(x, self.hidden, lambda: report(reached[0]))
         start, precondition = objective.start(rng), objective.preconditioner()
         point = minimise(objective, start, advance, _ITERATIONS, _TOLERANCE, precondition)
         encoder, hidden_bias, decoder, output_bias = objective.layers(point)
@@ -130,7 +130,7 @@ class Objective:
             return _layer(self._centred[block], encoder.T, hidden_bias)
 
         codes = share_out(encode, self._blocks, self._tick)
-        active = (sum(h.sum(axis=0) for h in codes) / n).clip(1e-6, 1 - 1e-6)
+        active = np.clip(sum(h.sum(axis=0) for h in codes) / n, 1e-6, 1 - 1e-6)
         on, off = TARGET / active, (1 - TARGET) / (1 - active)
         divergence = np.sum(TARGET * np.log(on) + (1 - TARGET) * np.log(off))
 
