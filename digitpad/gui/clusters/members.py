@@ -59,7 +59,9 @@ class Members(FigureCard):
         self, choice: Choice | None, survey: Survey | None, names: Sequence[str]
     ) -> None:
         self._lane.clear()
-        self._cluster = choice.cluster if choice else -1
+        before, self._cluster = self._cluster, choice.cluster if choice else -1
+        if self._cluster != before:  # a half-typed name was meant for the other cluster
+            self.name_box.setModified(False)
         self._naming.setVisible(self._cluster >= 0)
         if self._cluster >= 0 and not self.name_box.isModified():
             self.name_box.setText("" if names[self._cluster] == UNNAMED else names[self._cluster])

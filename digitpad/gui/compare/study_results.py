@@ -123,8 +123,8 @@ class StudyResults(QWidget):
         card.show_figure(figure)
         height = _FIGURE_LINES * line
         if isinstance(figure, Table):  # whole, so that the page scrolls and the table need not
-            height = (len(figure.rows) + 1) * (line + PAD) + PAD
-        card.view.setFixedHeight(height)
+            height = (len(figure.rows) + 2) * (line + PAD)
+        card.view.parentWidget().setFixedHeight(height)
         return card
 
 
