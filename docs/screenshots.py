@@ -16,16 +16,18 @@ from PySide6.QtTest import QTest
 from digitpad.gui import app
 from digitpad.gui.draw.examples import example
 from digitpad.gui.widgets.dataset_picker import DatasetPicker
-from tests.gui.driving import draw, press, settle, train
+from digitpad.ink.strokes import bounds
+from tests.gui.driving import press, settle, train
 
 
-def write(window, digits, height=230):
+def write(window, digits, scale=1.0):
     window.show_page("Draw")
-    window.page("Draw").canvas.clear()
-    left = 360 - 0.42 * height * len(digits)
+    strokes = []
     for place, digit in enumerate(digits):
-        strokes = example(int(digit), np.random.default_rng(5))
-        draw(window, strokes, height, (left + 0.88 * height * place, 170 - height / 2))
+        shape = example(int(digit), np.random.default_rng(5))
+        offset = (0.6 * (place - (len(digits) - 1) / 2), 0) - np.mean(bounds(shape), axis=0)
+        strokes += [scale * (stroke + offset) for stroke in shape]
+    window.page("Draw").canvas.show_content(tuple(strokes))
 
 
 def scenes(window):
@@ -41,7 +43,7 @@ def scenes(window):
     write(window, "7")
     yield "draw"
     window.set_theme("dark")
-    write(window, "2048", 150)
+    write(window, "2048", 0.7)
     press(window, "W")
     yield "number"
     window.set_theme("light")

@@ -1,10 +1,14 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from digitpad.algorithms.naive_bayes import NaiveBayes
 from digitpad.data.catalogue import load_dataset
 from digitpad.gui.draw.examples import example
+from digitpad.gui.draw.insight import SPIKES
 from digitpad.reading.digit import recognise
 from tests.gui.driving import FOUR, LEFT, SEVEN, click, draw, press, settle, text_of, train
 from tests.reference import drawings
@@ -116,3 +120,39 @@ def test_a_dataset_digit_opens_in_the_stages(window):
 def test_the_right_button_leaves_no_ink(window):
     QTest.mouseClick(window.page("Draw").canvas, Qt.MouseButton.RightButton)
     assert not window.page("Draw").canvas.can_undo
+
+
+def test_without_centring_a_digit_stays_where_it_was_drawn(window):
+    page = window.page("Draw")
+    draw(window, SEVEN, corner=(page.canvas.width() // 2 + 40, 40))
+    centred = page.stages.stages.grid
+    press(window, "C")
+    assert centred[:, :6].any() and not page.stages.stages.grid[:, :6].any()
+    press(window, "C")
+    np.testing.assert_array_equal(page.stages.stages.grid, centred)
+
+
+def test_a_slow_model_does_not_hold_up_the_pen(window, qtbot, monkeypatch):
+    train(window, "naive-bayes")
+    window.show_page("Draw")
+    released, scores = threading.Event(), NaiveBayes.scores
+    monkeypatch.setattr(NaiveBayes, "scores", lambda *args: released.wait(9) and scores(*args))
+    draw(window, FOUR)
+    assert len(window.page("Draw").canvas.strokes()) == 2 and not text_of(window, "verdict")
+    released.set()
+    assert verdict(window).isdigit()
+
+
+def test_a_spiking_model_shows_its_spikes(window):
+    insight = window.page("Draw").insight
+    assert not insight.tabs.isTabVisible(SPIKES)
+    train(window, "spiking", "mnist16", neurons=20)
+    window.show_page("Draw")
+    draw(window, SEVEN)
+    settle(window)
+    counts = []
+    for _ in range(2):
+        press(window, "K")
+        settle(window)
+        counts.append(sum(len(series.y) for series in insight.view.figure.series))
+    assert 0 < counts[0] < counts[1]

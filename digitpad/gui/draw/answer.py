@@ -117,7 +117,9 @@ class AnswerCard(Card):
         elif guess.digit is None:
             self.say("?", "Not a digit", f"{percent(guess.confidence)} likely to be none", "bad")
         else:
-            certainty = "Sure" if guess.sure else f"U{guess.verdict[1:]}"
+            certainty = "Sure" if guess.sure else "Unsure"
+            if " or " in guess.verdict:
+                certainty = f"U{guess.verdict[1:]}"
             confidence = f"{percent(guess.confidence)} confident"
             self.say(str(guess.digit), certainty, confidence, "good" if guess.sure else "caution")
 

@@ -6,19 +6,30 @@ from functools import partial
 from time import perf_counter
 from weakref import WeakKeyDictionary
 
+import numpy as np
+import scipy
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.core.progress import Progress, Watch
 from digitpad.gui.jobs import Lane, explain
 from digitpad.gui.state import AppState, Digit, Kept
 from digitpad.ink.centring import centres_of_mass
-from digitpad.ink.strokes import Strokes
+from digitpad.ink.framing import Stages
+from digitpad.ink.strokes import Strokes, bounds
 from digitpad.lab.model import Model
 from digitpad.reading.digit import Guess, _guess, recognise, recognise_picture
 from digitpad.reading.read import read
 from digitpad.reading.result import Reading
 
-Ink = Strokes | Digit
+
+@dataclass(frozen=True)
+class Uncentred:
+    """Strokes in the canvas's measure, to be sized as usual but left where they were drawn."""
+
+    strokes: Strokes
+
+
+Ink = Strokes | Digit | Uncentred
 
 _QUICK_SECONDS = 0.016  # one frame
 _MOST_QUICK_STROKES = 8  # a longer number takes more than a frame with any model
@@ -35,6 +46,8 @@ class Answer:
 
 
 def guess_of(model: Model, ink: Ink) -> Guess:
+    if isinstance(ink, Uncentred):
+        return _guess(model, _left_in_place(model.framing.strokes(ink.strokes), ink.strokes))
     if not isinstance(ink, Digit):
         return recognise(ink, model)
     if ink.framing is None or not model.framing.resembles(ink.framing) or not ink.image.any():
@@ -46,13 +59,23 @@ def guess_of(model: Model, ink: Ink) -> Guess:
     return _guess(model, as_it_is)
 
 
+def _left_in_place(stages: Stages, strokes: Strokes) -> Stages:
+    middle = np.mean(bounds(strokes), axis=0)[::-1]
+    shift = np.rint(middle * stages.grid.shape).astype(int)
+    centred, grid = (
+        scipy.ndimage.shift(picture, shift - stages.shift, order=0)
+        for picture in (stages.centred, stages.grid)
+    )
+    return replace(stages, shift=(int(shift[0]), int(shift[1])), centred=centred, grid=grid)
+
+
 def _one_digit(kept: Kept, ink: Ink) -> Answer:
     return Answer(kept, ink, guess_of(kept.model, ink))
 
 
 def _whole_number(place: int, kept: Kept, ink: Ink) -> Answer:
     """The answer to the digit at `place`, or to the last one where there is no such place."""
-    if isinstance(ink, Digit) or not ink:
+    if not isinstance(ink, list) or not ink:
         return _one_digit(kept, ink)
     number = read(ink, kept.model)
     places = [at for at, character in enumerate(number.characters) if character.strokes]
@@ -124,4 +147,4 @@ class Asker(QObject):
 
 
 def _is_light(ink: Ink) -> bool:
-    return isinstance(ink, Digit) or len(ink) <= _MOST_QUICK_STROKES
+    return not isinstance(ink, list) or len(ink) <= _MOST_QUICK_STROKES

@@ -20,17 +20,18 @@ from digitpad.gui.widgets.pixels import fitted
 from digitpad.gui.widgets.table import TableView
 from digitpad.lab.figures import Cell, Figure, Table
 from digitpad.lab.model import Model
-from digitpad.lab.spike_views import spike_raster
+from digitpad.lab.spike_views import input_raster, spike_raster
 from digitpad.reading.digit import Guess
 from digitpad.reading.explaining import important_cells, similar_digits
 
-MODELS, WHY, SIMILAR, SPIKES = range(4)
-_TITLES = ("Every model", "Why", "Similar", "Spikes")
+MODELS, WHY, SIMILAR, SPIKES, INPUT = range(5)
+_TITLES = ("Every model", "Why", "Similar", "Spikes", "Input")
 _NOTES = (
     "",
     "How much each cell, inked or blank, speaks for the answer.",
     "The training digits that look most like this one to the model.",
     "When each neuron fired while the network saw this digit.",
+    "The spikes that went in: the more ink on a pixel, the more often it fires.",
 )
 
 
@@ -81,7 +82,8 @@ class InsightCard(FigureCard):
 
     def show_first(self, answer: Answer, pen_down: bool) -> None:
         self._first = answer
-        self.tabs.setTabVisible(SPIKES, answer.kept.model.algorithm.name == "spiking")
+        for tab in (SPIKES, INPUT):
+            self.tabs.setTabVisible(tab, answer.kept.model.algorithm.name == "spiking")
         self.show_answers([answer])
         if not pen_down:
             self._show_tab()
@@ -91,6 +93,11 @@ class InsightCard(FigureCard):
         self.answers = {kept: fresh[kept] for kept in self._state.models if kept in fresh}
         if self.tabs.currentIndex() == MODELS:
             self._show_models()
+
+    def show_spikes(self) -> None:
+        """The network's own, and when asked again those that went in."""
+        if self.tabs.isTabVisible(SPIKES):
+            self.tabs.setCurrentIndex(INPUT if self.tabs.currentIndex() == SPIKES else SPIKES)
 
     def _go_train(self) -> None:
         self._state.show_page("Train")
@@ -119,7 +126,7 @@ class InsightCard(FigureCard):
 
         def show(found: Figure | str) -> None:
             if isinstance(found, str):
-                self._show_words("This cannot be shown", found)
+                self._show_words("Nothing to show", found)
             else:
                 self.cells.inked = grid > 0.5 if tab == WHY else None
                 self.show_figure(found, _NOTES[tab])
@@ -137,7 +144,8 @@ def _figure(tab: int, guess: Guess, model: Model, grid: np.ndarray, watch: Watch
             return important_cells(guess, model, watch)
         if tab == SIMILAR:
             return similar_digits(guess, model, 10)
-        return spike_raster(model, grid) or "This model has no spikes."
+        raster = (spike_raster if tab == SPIKES else input_raster)(model, grid)
+        return raster if raster and raster.series else "No neuron fired for this ink."
     except DigitpadError as error:
         return str(error)
 

@@ -5,9 +5,10 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QCheckBox
 
 from digitpad.gui.draw.answer import AnswerCard
-from digitpad.gui.draw.asking import Answer, Asker
+from digitpad.gui.draw.asking import Answer, Asker, Ink, Uncentred
 from digitpad.gui.draw.canvas import Canvas
 from digitpad.gui.draw.examples import example
 from digitpad.gui.draw.insight import InsightCard
@@ -15,11 +16,12 @@ from digitpad.gui.draw.stages import StagesView, describe_shift
 from digitpad.gui.draw.teaching import TeachingPanel
 from digitpad.gui.page import Page
 from digitpad.gui.state import AppState, Digit
-from digitpad.gui.widgets.basics import Card, ElidedLabel, action_button, row
+from digitpad.gui.widgets.basics import Card, ElidedLabel, action_button, plain_tip, row
 from digitpad.gui.widgets.split import one_above_another, side_by_side
 from digitpad.ink.strokes import Strokes
 
 _WHILE_DRAWING_MS = 60
+_CENTRING_TIP = "Turn this off and draw to one side, to see why centring matters (C)."
 _STAGES_NOTE = "Ink is redrawn like the model's training digits, so size and place do not count."
 
 
@@ -30,6 +32,8 @@ class DrawPage(Page):
         self.stages = StagesView(self.canvas)
         self.answer = AnswerCard()
         self.insight = InsightCard(state)
+        self.centring = QCheckBox("Centre the ink", checked=True)
+        self.centring.setToolTip(plain_tip(_CENTRING_TIP))
         self.asker = Asker(state, self)
         self._shown: Answer | None = None
         self._place = -1  # the digit of a number that the user has picked
@@ -46,6 +50,7 @@ class DrawPage(Page):
         self.asker.answered.connect(self.insight.show_answers)
         for change in (state.models_changed, state.current_changed, self.teaching.changed):
             change.connect(self._ask)
+        self.centring.toggled.connect(lambda: self._ask())
         state.digit_opened.connect(self.canvas.show_content)
         self._ask()
         self.setFocusProxy(self.canvas)
@@ -62,24 +67,33 @@ class DrawPage(Page):
         show = self.command("Example", "E", self.show_example, "Draw an example for me")
         self.command("Previous digit of the number", ",", partial(self._step, -1))
         self.command("Next digit of the number", ".", partial(self._step, 1))
+        self.command("Centring on or off", "C", self.centring.toggle)
         self.teaching = TeachingPanel(self, self.canvas, self._chosen_strokes)
         for index, (text, key) in enumerate(
             [("every model", "M"), ("why", "W"), ("similar digits", "S")]
         ):
             self.command(f"Show {text}", key, partial(tabs.setCurrentIndex, index))
+        self.command("Show the spikes", "K", self.insight.show_spikes, "Of a spiking model")
         self.command("Copy the answer", "Ctrl+Shift+C", self._copy_answer)
         self.command("Save the table or figure…", keys.Save, self.insight.save)
         self.answer.add(self.teaching)
         edits = [action_button(action) for action in (self._clear, self._undo, self._redo)]
         tools = row(*edits, (self._caption, 1), action_button(show))
         self._stages_card = Card("", (self.stages, 1), self._shift)
+        self._stages_card.header.addWidget(self.centring)
         left = one_above_another((Card("", (self.canvas, 1), tools), 16), (self._stages_card, 9))
         right = one_above_another((self.answer, 1), (self.insight, 1))
         self.setLayout(row(side_by_side((left, 4), (right, 3))))
 
+    def _ink(self) -> Ink:
+        if isinstance(self.canvas.content, Digit):
+            return self.canvas.content
+        strokes = self.canvas.strokes()
+        return Uncentred(strokes) if strokes and not self.centring.isChecked() else strokes
+
     def _chosen_strokes(self) -> Strokes:
         shown = self._shown
-        return [] if shown is None or isinstance(shown.ink, Digit) else shown.ink
+        return shown.ink if shown and isinstance(shown.ink, list) else []
 
     def _copy_answer(self) -> None:
         QGuiApplication.clipboard().setText(self.answer.verdict.text())
@@ -97,20 +111,17 @@ class DrawPage(Page):
         if self.asker.reading:
             self._soon.start()
         else:
-            self.asker.ask(self.canvas.strokes(), pen_down=True)
+            self.asker.ask(self._ink(), pen_down=True)
 
     def _ask(self) -> None:
         self._soon.stop()
-        content = self.canvas.content
         self._undo.setEnabled(self.canvas.can_undo)
         self._redo.setEnabled(self.canvas.can_redo)
-        self._clear.setEnabled(bool(content))
+        self._clear.setEnabled(bool(self.canvas.content))
         self._shown = None  # until the new answer comes, there is no telling what a key would teach
         if self.state.current is None:
             self.answer.say("", "No model", "Train one on the Train page.", "muted")
-        self.asker.ask(
-            content if isinstance(content, Digit) else self.canvas.strokes(), self._place
-        )
+        self.asker.ask(self._ink(), self._place)
 
     def _show_answer(self, answer: Answer) -> None:
         self._shown = answer
@@ -121,8 +132,11 @@ class DrawPage(Page):
         else:
             self.answer.show_guess(guess, number)
         stages = guess.stages if guess else None
-        self.stages.show_stages(stages, model.framing)
-        self._shift.setText(describe_shift(stages, model.framing) if stages else _STAGES_NOTE)
+        centring = not isinstance(answer.ink, Uncentred)
+        self.stages.show_stages(stages, model.framing, centring)
+        self._shift.setText(
+            describe_shift(stages, model.framing, centring) if stages else _STAGES_NOTE
+        )
         self.canvas.show_boxes(number.characters if number else (), answer.place)
         which = f" of the {number.characters[answer.place].text}" if number else ""
         self._stages_card.describe(f"What the model sees{which}")

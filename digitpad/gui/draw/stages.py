@@ -14,8 +14,8 @@ _ARROW = 3 * PAD
 _SMALLEST_RULED = 5  # pixels across a cell
 
 
-def describe_shift(stages: Stages, framing: Framing) -> str:
-    if framing.centring != "mass":
+def describe_shift(stages: Stages, framing: Framing, centring: bool) -> str:
+    if centring and framing.centring != "mass":
         return "This model's digits are centred by their outline, so nothing is shifted."
     down, right = stages.shift
     moves = [
@@ -23,6 +23,9 @@ def describe_shift(stages: Stages, framing: Framing) -> str:
         for cells, forwards, backwards in ((right, "right", "left"), (down, "down", "up"))
         if cells
     ]
+    if not centring:
+        place = " and ".join(moves) if moves else "in the middle; try one side"
+        return f"Centring is off, so the digit stays where you drew it: {place}."
     if not moves:
         return "The centre of mass (the dot) needs no shift."
     return f"The centre of mass was shifted {' and '.join(moves)}: from the ring to the dot."
@@ -37,10 +40,12 @@ class StagesView(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.stages: Stages | None = None
         self._framing = GRID16
+        self._third = "Centred"
         self._canvas = canvas
 
-    def show_stages(self, stages: Stages | None, framing: Framing) -> None:
+    def show_stages(self, stages: Stages | None, framing: Framing, centring: bool) -> None:
         self.stages, self._framing = stages, framing
+        self._third = "Centred" if centring else "Not centred"
         self.update()
 
     def minimumSizeHint(self) -> QSize:
@@ -55,7 +60,7 @@ class StagesView(QWidget):
         left, top = (self.width() - 4 * side - 3 * gap) // 2, (self.height() - side - line) // 2
         tiles = [QRectF(left + index * (side + gap), top, side, side) for index in range(4)]
         with QPainter(self) as painter:
-            for tile, name in zip(tiles, ("Ink", "Cropped", "Centred", grid), strict=True):
+            for tile, name in zip(tiles, ("Ink", "Cropped", self._third, grid), strict=True):
                 painter.fillRect(tile, QColor(theme.well))
                 painter.setPen(QColor(theme.muted))
                 caption = QRectF(tile.left() - gap / 2, tile.bottom() + TIGHT, side + gap, line)

@@ -37,7 +37,7 @@ class Results(FigureCard):
     exporting = Signal()
 
     def __init__(self, state: AppState) -> None:
-        self.table = _Table()
+        self.table = _Table(stretch=_COLUMNS.index("Text"))
         super().__init__(state, "Readings", self.table)
         self.entries: list[Entry] = []
         self._rows: dict[str, int] = {}

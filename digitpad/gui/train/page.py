@@ -31,7 +31,9 @@ class TrainPage(Page):
         self._show_current()
 
     def train(self) -> None:
-        if run := self._run():
+        if self.form.dataset.source() == "semeion" and not self.form.dataset.ready():
+            self.state.complain("Semeion is not here yet: press Download, or open a copy of it.")
+        elif run := self._run():
             self.results.begin(run)
             work = partial(run_training, run)
             job = self.state.jobs.run(work, self.state.keep, self.results.advance)

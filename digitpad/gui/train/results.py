@@ -137,8 +137,14 @@ def _measures(model: Model) -> list[tuple[str, str, str]]:
     return [
         *measures,
         ("Samples", f"{model.origin.samples:,}", "How many digits it was trained on."),
-        ("Time", f"{seconds:,.{2 if seconds < 10 else 0}f} s", "Of preparing and fitting."),
+        ("Time", _duration(seconds), "Of preparing and fitting."),
     ]
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{max(1000 * seconds, 1):.0f} ms"
+    return f"{seconds:.1f} s" if seconds < 100 else f"{seconds / 60:.0f} min"
 
 
 def _tabs(model: Model, watch: Watch) -> list[Tab]:

@@ -10,7 +10,6 @@ from PySide6.QtGui import QFontMetrics
 from digitpad.gui.theme import GAP, PAD, TIGHT
 
 SWATCH = 14  # the room for a series' symbol before its name
-_ROOM_FOR_A_TICK = 42
 
 
 class Axis(pg.AxisItem):
@@ -26,9 +25,11 @@ class Axis(pg.AxisItem):
         self, low: float, high: float, size: float, standard: object
     ) -> list[tuple[float, list[float]]]:
         decades = range(math.floor(low), math.ceil(high) + 1)
+        labels = self.tickStrings(list(decades), 1, 1)
+        room = max(map(QFontMetrics(self.style["tickFont"]).horizontalAdvance, labels)) + TIGHT
         for leads in (range(1, 10), (1, 2, 5), (1, 3), (1,)):
             closest = math.log10(min(10 / leads[-1], leads[1] if len(leads) > 1 else 10))
-            if size * closest / (high - low or 1) >= _ROOM_FOR_A_TICK:
+            if size * closest / (high - low or 1) >= room:
                 break
         ticks = [decade + math.log10(lead) for decade in decades for lead in leads]
         return [(1, [tick for tick in ticks if low <= tick <= high])]

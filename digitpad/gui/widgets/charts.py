@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QFont, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView
 
 from digitpad.gui.theme import GAP, PAD, colours
@@ -16,6 +16,7 @@ from digitpad.gui.widgets.export import Picture
 from digitpad.lab.figures import Bars, Plot, Series
 
 _SYMBOLS = "ostdph"  # so that colour is not the only thing that tells series apart
+_RESTYLED = (QEvent.Type.StyleChange, QEvent.Type.FontChange)
 _LONGEST_UPRIGHT = 6  # letters in the name of a bar
 _MOST_MARKED = 40  # points on a line
 _MOST_SMOOTHED = 400  # past this, wide and antialiased lines take longer than a frame to paint
@@ -38,9 +39,12 @@ class ChartView(pg.PlotWidget, Picture):
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         for side in ("left", "bottom"):
             self.getAxis(side).enableAutoSIPrefix(False)
-            self.getAxis(side).setStyle(maxTickLevel=1, tickLength=0, tickTextOffset=6)
+            self.getAxis(side).setStyle(
+                maxTickLevel=1, tickLength=0, tickTextOffset=6, tickFont=self.font()
+            )
 
     def show_figure(self, figure: Plot | Bars) -> None:
+        self.ensurePolished()  # for its font
         before, self.figure = self.figure, figure
         if isinstance(figure, Plot) and _same_frame(before, figure):
             for index, (curve, series) in enumerate(zip(self._curves, figure.series, strict=True)):
@@ -58,7 +62,7 @@ class ChartView(pg.PlotWidget, Picture):
         return whole.size(), lambda to: QGraphicsView.render(self, to, QRectF(whole), whole)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and self.figure is not None:
+        if event.type() in _RESTYLED and self.figure is not None:
             self._rebuild()
         super().changeEvent(event)
 
@@ -104,7 +108,8 @@ class ChartView(pg.PlotWidget, Picture):
     def _make_room_for_key(self) -> None:
         assert self.figure is not None
         names = [series.name for series in self.figure.series]
-        keyed = len(names) > 1 and not _is_named_points(self.figure)
+        scattered = isinstance(self.figure, Plot) and not self.figure.joined
+        keyed = (len(names) > 1 or scattered) and not _is_named_points(self.figure)
         self._key = key_places(names, self.fontMetrics(), self.width()) if keyed else []
         above = self._key[-1].bottom() if self._key else 0
         self.getPlotItem().layout.setContentsMargins(0, above + GAP, PAD, 0)
@@ -116,7 +121,8 @@ class ChartView(pg.PlotWidget, Picture):
         self._curves = []
         self.setAccessibleName(figure.title)
         self.setBackground(theme.card)
-        lying = _is_lying(figure)
+        lying, small = _is_lying(figure), QFont(self.font())
+        small.setPixelSize(self.fontInfo().pixelSize() - 1)
         sides = ("left", "bottom") if lying else ("bottom", "left")
         for side, text in zip(sides, (figure.x_label, figure.y_label), strict=True):
             axis = self.getAxis(side)
@@ -124,6 +130,8 @@ class ChartView(pg.PlotWidget, Picture):
             axis.setTickPen(theme.muted)
             axis.setTextPen(theme.muted)
             axis.setLabel(html.escape(text), color=theme.muted)
+            axis.label.setFont(small)
+            axis.setTickFont(small)
             axis.setTicks(None)
         if isinstance(figure, Bars):
             self.getAxis(sides[0]).setTicks([list(enumerate(figure.categories))])

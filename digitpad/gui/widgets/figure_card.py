@@ -1,15 +1,17 @@
 """Cards that show figures, each with its Copy and Save."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from digitpad.core.errors import DigitpadError
 from digitpad.gui.state import AppState
 from digitpad.gui.widgets import dialogs
-from digitpad.gui.widgets.basics import Card, EmptyState, button
+from digitpad.gui.widgets.basics import Card, EmptyState, button, plain_tip
 from digitpad.gui.widgets.charts import ChartView
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
@@ -23,6 +25,7 @@ _VIEWS: dict[type, type[QWidget]] = {
     Table: TableView,
     Matrix: MatrixView,
 }
+_LONGEST_TAB = 24  # letters
 _SIGNED_KEY = "Orange is positive, and blue is negative."
 
 
@@ -101,7 +104,7 @@ class FigureTabs(FigureCard):
     def __init__(
         self, state: AppState, title: str = "", *views: QWidget, empty: EmptyState | None = None
     ) -> None:
-        self.tabs = QTabBar(expanding=False)
+        self.tabs = QTabBar(expanding=False, elideMode=Qt.TextElideMode.ElideNone)
         self.tabs.setAccessibleName(title)
         self._shown: list[Tab] = []
         super().__init__(state, title, *views, empty=empty)
@@ -117,7 +120,10 @@ class FigureTabs(FigureCard):
             while self.tabs.count():
                 self.tabs.removeTab(0)
             for title in titles:
-                self.tabs.addTab(title.replace("&", "&&"))
+                short = textwrap.shorten(title, _LONGEST_TAB, placeholder="…")
+                self.tabs.setTabToolTip(
+                    self.tabs.addTab(short.replace("&", "&&")), plain_tip(title)
+                )
             self.tabs.setCurrentIndex(titles.index(chosen) if chosen in titles else 0)
             self.tabs.blockSignals(False)
         self._show_tab()
