@@ -14,7 +14,7 @@ from digitpad.algorithms.moments import class_sums, second_moments
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
-from digitpad.features.contract import Learnt
+from digitpad.features.contract import Layout, Learnt
 
 _FLOOR = 1e-6  # of a feature's mean square: above what float32 sums lose to rounding
 
@@ -37,6 +37,9 @@ class Lda(LinearClassifier):
         1.0,
         ("auto",),
     )
+
+    def working_memory(self, samples: int, layout: Layout) -> int:
+        return 8 * samples + 8 * min(samples, 8192) * layout.width + 56 * layout.width**2
 
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
         n, width = data.x.shape

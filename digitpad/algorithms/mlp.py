@@ -23,6 +23,7 @@ from digitpad.features.pca import principal_components
 
 _CURVE_POINTS = 200
 _NOISE_ROWS = 4096
+_LARGEST = 1000  # weight: a run that diverges must still end in numbers
 _SHOWN_FILTERS = 100
 _EVENING = 0.3  # the power of its variance that a component is divided by; 0.5 would whiten
 _DECAY = 0.05
@@ -37,7 +38,8 @@ class Mlp(Classifier):
     """A layer of hidden units, each of which looks for one pattern in the whole image, and a last
     layer that weighs what they found.
 
-    Back-propagation tells every weight which way to move. With too high a rate it never settles.
+    Back-propagation tells every weight which way to move. With plain descent and a high rate,
+    it overshoots and never settles.
     """
 
     name = "mlp"
@@ -52,7 +54,12 @@ class Mlp(Classifier):
     epochs: int | str = setting(
         "auto", "Passes over the data; auto is 20, or more for very few digits.", 1, 1000, ("auto",)
     )
-    rate: float = setting(0.02, "The size of the largest steps downhill.", 1e-5, 10.0)
+    descent: str = setting(
+        "adam",
+        "Adam sizes each weight's steps, and slows down at the end; plain descent does neither.",
+        choices=("adam", "plain"),
+    )
+    rate: float = setting(0.02, "The size of the largest steps downhill.", 1e-5, 1000.0)
     batch: int = setting(256, "Digits looked at for each step.", 1, 1024)
     noise: float = setting(0.35, "Random change to each training digit; 0 is none.", 0.0, 3.0)
     components: int | str = setting(
@@ -90,7 +97,8 @@ class Mlp(Classifier):
         report: Report,
     ) -> None:
         n, batches = len(y), -(-len(y) // self.batch)
-        adam = Adam([array for layer in layers for array in layer], _DECAY)
+        parameters = [array for layer in layers for array in layer]
+        adam = Adam(parameters, min(_DECAY, 0.5 / self.rate))
         # Drawing fresh noise for every batch would take as long as the rest of the step.
         noise = rng.standard_normal((min(n, _NOISE_ROWS) + self.batch, x.shape[1]), np.float32)
         noise *= self.noise
@@ -102,7 +110,11 @@ class Mlp(Classifier):
             start = rng.integers(len(noise) - len(rows) + 1)
             noisy = x[rows] + noise[start : start + len(rows)]
             loss, gradients = self.backpropagate(layers, noisy, y[rows])
-            adam.step(gradients, self.rate * rate_share(step / steps))
+            if self.descent == "adam":
+                adam.step(gradients, self.rate * rate_share(step / steps))
+            else:
+                for parameter, gradient in zip(parameters, gradients, strict=True):
+                    np.clip(parameter - self.rate * gradient, -_LARGEST, _LARGEST, out=parameter)
             losses.append(loss)
             if len(losses) >= steps / _CURVE_POINTS or step == steps - 1:
                 report((step + 1) / steps, sum(losses) / len(losses))

@@ -40,9 +40,9 @@ def second_moments(x: np.ndarray, signed: bool, report: Report) -> np.ndarray:
 
     total, inner = np.zeros((width, width)), np.zeros((len(common), len(common)))
     parts = blocks(len(x), _BLOCK_PRODUCTS // total.size)
-    for start in range(0, len(parts), 8):  # a few at a time, as each result may be large
+    for start in range(0, len(parts), 4):  # a few at a time, as each result may be large
         tick = partial(report, start / len(parts))
-        for whole, narrow in share_out(products, parts[start : start + 8], tick):
+        for whole, narrow in share_out(products, parts[start : start + 4], tick):
             total += whole
             inner += narrow
     total[np.ix_(common, common)] += inner

@@ -1,21 +1,25 @@
 """Naive Bayes: p(class | x) is proportional to p(class) times the product of p(x_j | class).
 
-A pixel is a Bernoulli variable, and a grey one counts as that share of ink. Any other feature is
-Gaussian.
+A pixel is a Bernoulli variable: ink or paper, and a share of each where it is mid-grey. Any other
+feature is Gaussian.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
 from digitpad.algorithms.contract import Classifier, Labelled
+from digitpad.algorithms.moments import class_sums
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
-from digitpad.features.contract import Learnt
+from digitpad.core.threads import blocks, share_out
+from digitpad.features.contract import Layout, Learnt
 
+_PAPER, _INK = 0.25, 0.75  # the greys up to which a pixel is all paper, and from which all ink
 _VARIANCE_FLOOR = 0.01  # of the mean variance, so that a constant feature does not rule
+_BLOCK_FLOATS = 1 << 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,34 +34,55 @@ class NaiveBayes(Classifier):
     objective = "None: it only counts"
 
     smoothing: float = setting(
-        0.5, "Imagined counts of ink and of paper, so that no pixel is impossible.", 1e-6, 1000.0
+        0.2, "Imagined counts of ink and of paper, so that no pixel is impossible.", 1e-6, 1000.0
     )
 
+    def working_memory(self, samples: int, layout: Layout) -> int:
+        return 8 * min(samples * layout.width, 2 * _BLOCK_FLOATS)
+
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
-        report(0)
-        n = len(data.y)
-        members = scipy.sparse.csc_array(
-            (np.ones(n, np.float32), data.y, np.arange(n + 1)), shape=(data.classes, n)
-        )
+        """Either way, a class's score is weights x + square_weights x^2 + bias."""
         counts = np.bincount(data.y)[:, None]
-        sums, log_prior = members @ data.x, np.log(counts[:, 0] / n)
+
+        def class_means(of: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+            sums = share_out(
+                lambda rows: class_sums(of(data.x[rows]), data.y[rows], data.classes),
+                blocks(len(data.y), _BLOCK_FLOATS // data.layout.width),
+                lambda: report(0),
+            )
+            return sum(sums) / counts
+
         if data.layout.shape is not None:
-            ink = (np.minimum(sums, counts) + self.smoothing) / (counts + 2 * self.smoothing)
-            return {"log_prior": log_prior, "means": ink}
-        means = sums / counts
-        variances = np.maximum(members @ np.square(data.x) / counts - means**2, 0)
-        variances += _VARIANCE_FLOOR * variances.mean() + 1e-9
-        return {"log_prior": log_prior, "means": means, "variances": variances}
+            inked = counts * (class_means(_clipped) - _PAPER) / (_INK - _PAPER)
+            means = (inked.clip(0, counts) + self.smoothing) / (counts + 2 * self.smoothing)
+            weights = np.log(means / (1 - means)) / (_INK - _PAPER)
+            learned = {
+                "weights": weights,
+                "bias": (np.log1p(-means) - _PAPER * weights).sum(axis=1),
+            }
+        else:
+            means = class_means(np.asarray)
+            variances = np.maximum(class_means(np.square) - means**2, 0)
+            variances += _VARIANCE_FLOOR * variances.mean() + 1e-6 * np.mean(means**2) + 1e-9
+            learned = {
+                "weights": means / variances,
+                "square_weights": -0.5 / variances,
+                "bias": -(means**2 / variances + np.log(variances)).sum(axis=1) / 2,
+            }
+        learned["bias"] += np.log(counts[:, 0] / len(data.y))
+        return {
+            name: array.astype(np.float32) for name, array in {**learned, "means": means}.items()
+        }
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
-        means = learned["means"]
-        if "variances" not in learned:
-            log_odds = scipy.special.logit(means).astype(np.float32)
-            return x @ log_odds.T + (np.log1p(-means).sum(axis=1) + learned["log_prior"])
-        precision = 1 / learned["variances"]
-        distances = np.square(x) @ precision.T - 2 * x @ (means * precision).T
-        constant = (means**2 * precision - np.log(precision)).sum(axis=1)
-        return learned["log_prior"] - (distances + constant) / 2
+        weights, bias = learned["weights"].T, learned["bias"]
+        if "square_weights" in learned:
+            return x @ weights + np.square(x) @ learned["square_weights"].T + bias
+        return _clipped(x) @ weights + bias
 
     def pictures(self, learned: Arrays) -> list[Learnt]:
         return [Learnt("Class templates", learned["means"])]
+
+
+def _clipped(pixels: np.ndarray) -> np.ndarray:
+    return pixels.clip(_PAPER, _INK)

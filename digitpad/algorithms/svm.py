@@ -49,7 +49,7 @@ class Svm(Classifier):
     tolerance: float = setting(0.01, "How far a digit may be from where it belongs.", 1e-4, 0.5)
 
     def working_memory(self, samples: int, layout: Layout) -> int:
-        return samples * (8 * layout.width + 200) + 16 * min(samples, MOST_WORKING) ** 2
+        return samples * (8 * layout.width + 200) + 4 * min(samples, MOST_WORKING) ** 2
 
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
         centre = typical(data.x).mean(axis=0)

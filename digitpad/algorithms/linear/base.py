@@ -8,13 +8,16 @@ from digitpad.algorithms.contract import Classifier
 from digitpad.core.archive import Arrays
 from digitpad.features.contract import Layout, Learnt
 
+WIDEST_INVERTED = 1200  # features, up to which descent inverts their second moments outright
+
 
 @dataclass(frozen=True, kw_only=True)
 class LinearClassifier(Classifier):
     """It learns "weights" (classes, features) and "bias" (classes,)."""
 
     def working_memory(self, samples: int, layout: Layout) -> int:
-        return 32 * samples + 8 * min(samples, 8192) * layout.width + 40 * layout.width**2
+        inverted = min(layout.width, WIDEST_INVERTED)
+        return (12 * min(samples, 4096) + 1000) * layout.width + 48 * inverted**2
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
         return x @ learned["weights"].T + learned["bias"]

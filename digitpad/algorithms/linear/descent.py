@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
+import scipy
 
 from digitpad.algorithms.contract import Labelled
-from digitpad.algorithms.linear.base import unpacked
+from digitpad.algorithms.linear.base import WIDEST_INVERTED, unpacked
 from digitpad.algorithms.moments import second_moments, total_variance, typical
 from digitpad.core.archive import Arrays
 from digitpad.core.lbfgs import Precondition, minimise
@@ -17,6 +18,7 @@ Loss = Callable[[np.ndarray, np.ndarray], tuple[float, np.ndarray]]
 
 _CACHED_FLOATS = 1 << 20  # a block of samples is still in the cache for the backward pass
 _ITERATIONS = 500
+_WOODBURY_SAMPLES = 256
 
 
 def descend(
@@ -46,7 +48,7 @@ def descend(
 
     start = np.zeros((data.classes, width + 1), np.float32)
     with single_threaded_blas():
-        precondition = _whitening(typical(data.x), decay / curvature, lambda *_, **__: report(0))
+        precondition = _whitening(data.x, decay / curvature, lambda *_, **__: report(0))
         parameters = minimise(evaluate, start, reporting, _ITERATIONS, tolerance, precondition)
     return unpacked(parameters)
 
@@ -56,10 +58,22 @@ def _whitening(x: np.ndarray, ridge: float, report: Report) -> Precondition:
 
     Neighbouring pixels are so alike that plain descent takes several times the steps.
     """
-    width = x.shape[1]
-    moments = np.ones((width + 1, width + 1))
-    moments[:-1, :-1] = second_moments(x, True, report)
-    moments[-1, :-1] = moments[:-1, -1] = x.mean(axis=0)
-    moments[np.diag_indices(width)] += max(ridge, 0.01 * total_variance(x) / width)
-    inverse = np.linalg.inv(moments).astype(np.float32)
-    return lambda gradient: gradient @ inverse
+    width, variance = x.shape[1], total_variance(x)
+    x = typical(x, 4096 if width <= WIDEST_INVERTED else _WOODBURY_SAMPLES)
+    x = np.column_stack([x, np.ones(len(x), np.float32)])
+    # The floor keeps a constant feature, and rounding, from making the matrix singular.
+    ridge = max(ridge, 0.01 * variance / width + 1e-6 * float(np.vdot(x, x)) / len(x))
+    if width <= WIDEST_INVERTED:
+        root = _inverse_root(second_moments(x, True, report), ridge)
+        inverse = root @ root.T
+        return lambda gradient: gradient @ inverse
+    # Woodbury's identity needs no matrix as large as the features are many.
+    ridge = max(ridge, variance / len(x))
+    rows = _inverse_root(second_moments(x.T, True, report) * (width + 1), ridge * len(x)).T @ x
+    return lambda gradient: gradient - (gradient @ rows.T) @ rows
+
+
+def _inverse_root(moments: np.ndarray, ridge: float) -> np.ndarray:
+    """R, such that R R' is the inverse of the moments plus the ridge."""
+    moments[np.diag_indices_from(moments)] += ridge
+    return scipy.linalg.lapack.dtrtri(scipy.linalg.cholesky(moments))[0].astype(np.float32)

@@ -14,15 +14,18 @@ from digitpad.algorithms.margins.similarity import Kernel, Points
 from digitpad.core.progress import Report
 from digitpad.core.threads import Tick, blocks, share_out
 
-MOST_WORKING = 2400  # samples in a working set; any others keep their weights for that round
+MOST_WORKING = 12_000  # samples in a working set; any others keep their weights for that round
 
+_QUICK = 1600  # samples in a working set that is solved too soon to need a tick
 _AT_ONCE = 450  # samples of a class, up to which one round with all of them is quickest
 _FIRST_REACH = 200  # otherwise, the most of each class in the first round
 _GROWTH = 4
 _NEAR = 0.08  # how far outside the margin a sample still joins the working set
 _WITNESSES = 10
+_STALLED = 0.02  # times the tolerance: the share of its objective that a machine must still gain
 _MOST_ROUNDS = 200
-_SMO_VISITS = 50_000_000  # steps times samples, for one machine in one round
+_SMO_VISITS = 30_000_000  # steps times samples, between two ticks
+_SMO_SLICES = 200  # of that length, for one machine in one round
 _BLOCK_ROWS = 512
 _BLOCK_PRODUCTS = 2_000_000_000
 _CURVE_POINTS = 3  # in a round
@@ -41,30 +44,41 @@ class Machines:
         self.alphas = [np.zeros((len(own), classes), np.float32) for own in points]
         self.biases = np.zeros((classes, classes), np.float32)
         self._sums = [np.zeros_like(alphas) for alphas in self.alphas]
+        self._summed = [np.zeros_like(alphas) for alphas in self.alphas]  # the alphas in the sums
+        self._objectives = np.zeros((classes, classes))
         self._blocks: dict[int, tuple[np.ndarray, Points, np.ndarray]] = {}
 
     def train(self, report: Report) -> None:
         reach = largest = max(map(len, self._points))
         while largest > _AT_ONCE and reach > _FIRST_REACH:
             reach = -(-reach // _GROWTH)
-        pairs, objective, done = list(combinations(range(len(self._points)), 2)), 0.0, 0.0
+        pairs, done = list(combinations(range(len(self._points)), 2)), 0.0
         for _ in range(_MOST_ROUNDS):
-            tick, unsettled = partial(report, done), []
+            tick, final = partial(report, done), []
             for block in blocks(len(pairs), len(pairs) // _CURVE_POINTS + 1):
-                results = share_out(partial(self._improve, reach), pairs[block], tick)
-                for pair, (gain, settled) in zip(pairs[block], results, strict=True):
-                    objective += gain
-                    unsettled += [] if settled else [pair]
-                report(done, objective)
+                quick = share_out(partial(self._improve, reach, None), pairs[block], tick)
+                for pair, result in zip(pairs[block], quick, strict=True):
+                    final.append(self._improve(reach, tick, pair) if result is None else result)
+                report(done, self._objectives.sum())
             self._blocks.clear()
-            if not (pairs := unsettled):
+            if not (
+                pairs := [pair for pair, is_final in zip(pairs, final, strict=True) if not is_final]
+            ):
                 break
-            done = done + (1 - done) / 2 if reach >= largest else reach / largest / 2
-            reach *= _GROWTH
-            self._refresh(pairs, min(reach, largest), tick)
+            if reach < largest:  # the newcomers have no sums to add to
+                done, reach = reach / largest / 2, reach * _GROWTH
+                for array in self._sums + self._summed:
+                    array.fill(0)
+            else:
+                done += (1 - done) / 3
+            self._refresh(pairs, reach, tick)
 
-    def _improve(self, reach: int, pair: tuple[int, int]) -> tuple[float, bool]:
-        """Solve a machine on its working set. Gives the gain, and whether the machine is final."""
+    def _improve(self, reach: int, tick: Tick | None, pair: tuple[int, int]) -> bool | None:
+        """Solve a machine on its working set, and say whether it is now final.
+
+        Only the fit's own thread can tick. Any other answers None to work that would hold up a
+        cancel.
+        """
         from digitpad.algorithms.kernels.smo import bias_bounds, optimise_pairs
 
         a, b = pair
@@ -77,31 +91,56 @@ class Machines:
         all_seen = len(weights) == len(self.alphas[a]) + len(self.alphas[b])
         least, most = bias_bounds(weights, residuals, low, high)
         if least - most <= 2 * self._tolerance:
-            return 0.0, all_seen
+            return all_seen
 
         errors = residuals - self.biases[a, b]
         chosen, complete = _working_set(weights, errors, low, high)
+        if tick is None and len(chosen) > _QUICK:
+            return None
         of_a, of_b = chosen[chosen < cut], chosen[chosen >= cut] - cut
         solved, left = weights[chosen], residuals[chosen]
         state = solved, left, low[chosen], high[chosen]
-        matrix, steps = self._matrix(a, of_a, b, of_b), _SMO_VISITS // len(chosen)
-        converged = optimise_pairs(matrix, *state, self._tolerance, steps)
+        matrix = self._matrix(a, of_a, b, of_b, tick)
+        for _ in range(_SMO_SLICES):
+            if optimise_pairs(matrix, *state, self._tolerance, _SMO_VISITS // len(chosen)):
+                break
+            if tick is None:
+                return None
+            tick()
+        else:
+            complete = False
         own[of_a], other[of_b] = solved[: len(of_a)], -solved[len(of_a) :]
         bias = sum(bias_bounds(*state)) / 2
         self.biases[a, b], self.biases[b, a] = bias, -bias
 
         gain = float((solved - weights[chosen]) @ (residuals[chosen] + left)) / 2
+        self._objectives[a, b] += gain
+        if not complete:  # such rounds close in slowly, long after it matters
+            return all_seen and gain < _STALLED * self._tolerance * self._objectives[a, b]
         # Where no weightless sample near the margin moved far, none further out has reached it.
         drifts = np.abs(left - bias - errors[chosen])[solved == 0]
-        still = complete and len(drifts) >= _WITNESSES and drifts.max() < _NEAR
-        return gain, all_seen and converged and bool(still or len(chosen) == len(weights))
+        still = len(drifts) >= _WITNESSES and drifts.max() < _NEAR
+        return all_seen and bool(still or len(chosen) == len(weights))
 
-    def _matrix(self, a: int, of_a: np.ndarray, b: int, of_b: np.ndarray) -> np.ndarray:
-        (x_a, within_a), (x_b, within_b) = self._class_block(a, of_a), self._class_block(b, of_b)
+    def _matrix(
+        self, a: int, of_a: np.ndarray, b: int, of_b: np.ndarray, tick: Tick | None
+    ) -> np.ndarray:
+        """The kernel of a working set. It is symmetric, so each pair is worked out once."""
         cut, size = len(of_a), len(of_a) + len(of_b)
-        matrix, across = np.empty((size, size), np.float32), self._kernel(x_a, x_b)
-        matrix[:cut, :cut], matrix[:cut, cut:] = within_a, across
-        matrix[cut:, :cut], matrix[cut:, cut:] = across.T, within_b
+        matrix = np.empty((size, size), np.float32)
+        if tick is None:
+            x_a, matrix[:cut, :cut] = self._class_block(a, of_a)
+            x_b, matrix[cut:, cut:] = self._class_block(b, of_b)
+            across = self._kernel(x_a, x_b)
+            matrix[:cut, cut:], matrix[cut:, :cut] = across, across.T
+            return matrix
+        points = Points.joined([self._points[a][of_a], self._points[b][of_b]])
+
+        def fill(rows: slice) -> None:
+            strip = self._kernel(points[rows], points[: rows.stop])
+            matrix[rows, : rows.stop], matrix[: rows.stop, rows] = strip, strip.T
+
+        share_out(fill, blocks(size, min(_block_rows(points), size // 8))[::-1], tick)
         return matrix
 
     def _class_block(self, a: int, chosen: np.ndarray) -> tuple[Points, np.ndarray]:
@@ -115,29 +154,37 @@ class Machines:
         return block[1:]
 
     def _refresh(self, pairs: list[tuple[int, int]], reach: int, tick: Tick) -> None:
-        """Work out these machines' outputs for the first samples of their classes."""
+        """Bring these machines' sums up to date for the first samples of their classes."""
         wanted = np.zeros(self.biases.shape, dtype=bool)
         wanted[tuple(np.transpose(pairs))] = True
+        changes = [now - then for now, then in zip(self.alphas, self._summed, strict=True)]
         for a, rivals in enumerate(wanted | wanted.T):
             if rivals.any():
-                self._refresh_class(a, np.flatnonzero(rivals), reach, tick)
+                self._add_to_sums(a, np.flatnonzero(rivals), changes, reach, tick)
+        self._summed = [alphas.copy() for alphas in self.alphas]
 
-    def _refresh_class(self, a: int, rivals: np.ndarray, reach: int, tick: Tick) -> None:
+    def _add_to_sums(
+        self, a: int, rivals: np.ndarray, changes: list[np.ndarray], reach: int, tick: Tick
+    ) -> None:
         """All of a class's machines share the kernel with its own support vectors."""
-        own = np.flatnonzero(self.alphas[a][:, rivals].any(axis=1))
-        parts, weights = [self._points[a][own]], [self.alphas[a][own][:, rivals]]
+        own = np.flatnonzero(changes[a][:, rivals].any(axis=1))
+        parts, weights = [self._points[a][own]], [changes[a][own][:, rivals]]
         for b in rivals:
-            theirs = np.flatnonzero(self.alphas[b][:, a])
+            theirs = np.flatnonzero(changes[b][:, a])
             parts.append(self._points[b][theirs])
-            weights.append(-self.alphas[b][theirs, a, None] * (rivals == b))
+            weights.append(-changes[b][theirs, a, None] * (rivals == b))
         vectors, matrix, points = Points.joined(parts), np.concatenate(weights), self._points[a]
 
-        def refresh(rows: slice) -> None:
-            self._sums[a][rows, rivals] = self._kernel(points[rows], vectors) @ matrix
+        def add(rows: slice) -> None:
+            self._sums[a][rows, rivals] += self._kernel(points[rows], vectors) @ matrix
 
-        seen, products = min(reach, len(points)), vectors.x.size + 200 * len(vectors) + 1
-        size = min(_BLOCK_ROWS, _BLOCK_PRODUCTS // products, (seen + 1) // 2)
-        share_out(refresh, blocks(seen, size), tick)
+        seen = min(reach, len(points))
+        share_out(add, blocks(seen, min(_block_rows(vectors), (seen + 1) // 2)), tick)
+
+
+def _block_rows(against: Points) -> int:
+    """How many samples may be compared with these between two ticks."""
+    return min(_BLOCK_ROWS, _BLOCK_PRODUCTS // (against.x.size + 200 * len(against) + 1))
 
 
 def _working_set(
