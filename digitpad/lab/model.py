@@ -11,6 +11,7 @@ from digitpad.core.archive import Arrays, read_archive, write_archive
 from digitpad.core.errors import BadData
 from digitpad.core.files import PathLike
 from digitpad.core.progress import Report, silent
+from digitpad.core.threads import blocks, share_out
 from digitpad.data.pixels import scaled_pixels
 from digitpad.features.chain import Preparation, parse_steps
 from digitpad.ink.framing import Framing
@@ -22,7 +23,7 @@ FORMAT = 1
 NOT_A_DIGIT = -1
 """The label of ink that is no digit. A model may learn it, but `predict` never answers with it."""
 
-_BLOCK = 1024
+_BLOCK = 512
 
 
 @dataclass(frozen=True)
@@ -106,10 +107,17 @@ class Model:
         """The algorithm's own scores: of classes, or of clusters before they are named."""
         outputs = len(self.classes if self.cluster_names is None else self.cluster_names)
         scores = np.empty((len(grids), outputs), dtype=np.float32)
-        for start in range(0, len(grids), _BLOCK):
-            report(start / len(grids))
-            x = self.preparation.apply(grids[start : start + _BLOCK])
-            scores[start : start + _BLOCK] = self.algorithm.scores(self.learned, x)
+        reached = 0
+
+        def score(block: slice) -> None:
+            nonlocal reached
+            scores[block] = self.algorithm.scores(
+                self.learned, self.preparation.apply(grids[block])
+            )
+            reached = max(reached, block.stop)
+
+        if len(grids):
+            share_out(score, blocks(len(grids), _BLOCK), lambda: report(reached / len(grids)))
         return scores
 
     def save(self, path: PathLike) -> None:
@@ -126,7 +134,7 @@ class Model:
             framing, results = Framing(**saved["framing"]), saved["results"]
             results["frames"] = tuple(Frame(**frame) for frame in results["frames"])
             results["notes"] = tuple(results["notes"])
-            if results.get("acceptance"):
+            if results["acceptance"]:
                 results["acceptance"] = Acceptance(**results["acceptance"])
             steps, learned = saved["preparation"]["steps"], saved["preparation"]["learned"]
             model = cls(
@@ -141,6 +149,6 @@ class Model:
                 cluster_names=saved["cluster_names"],
                 origin=Origin(**saved["origin"]),
                 results=Results(**results),
-                calibration=Calibration(**saved.get("calibration", {})),
+                calibration=Calibration(**saved["calibration"]),
             )
             return checked(model)

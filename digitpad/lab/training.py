@@ -17,6 +17,7 @@ from digitpad.algorithms.contract import (
 from digitpad.algorithms.registry import make_algorithm
 from digitpad.core.errors import BadData
 from digitpad.core.files import PathLike
+from digitpad.core.loading import watching_loads
 from digitpad.core.progress import Snapshot, Watch, stage_report, unwatched
 from digitpad.core.settings import Setting
 from digitpad.data.catalogue import DEFAULT_DATASET, load_dataset
@@ -27,7 +28,7 @@ from digitpad.lab import holding_out
 from digitpad.lab.memory import check_fits
 from digitpad.lab.metrics import agreement, count_table, sse
 from digitpad.lab.model import Model, Origin, Results
-from digitpad.lab.naming import name_clusters, prepared_prototypes
+from digitpad.lab.naming import by_prototypes, name_clusters, prepared_prototypes
 from digitpad.lab.recording import ClusterFilm, Recorder, Stopwatch
 
 SEED = Setting("seed", 0, "The same seed gives the same result.", 0, 2**32 - 1)
@@ -64,13 +65,13 @@ def train(
     if clustering:
         metrics = clustering_metrics(data, clustering)
         model = replace(model, results=replace(model.results, metrics=metrics))
-    if data.labels is None:
-        return model
+    report = stage_report(watch, "Calibrating")
+    if isinstance(algorithm, Clusterer) and by_prototypes(algorithm, data):
+        return holding_out.calibrated_without_labels(model, data, report)
 
     def twin(part: Dataset, twin_watch: Watch) -> Model:
         return fit(algorithm, steps, part, seed, twin_watch)[0]
 
-    report = stage_report(watch, "Calibrating")
     if spare is not None:
         trials = [holding_out.trial(model, spare, report)]
     elif clustering:
@@ -109,24 +110,27 @@ def fit(
     """Prepare, fit and name; nothing is scored or calibrated."""
     seed = int(SEED.parse(seed))
     rng, clock = np.random.default_rng(seed), Stopwatch()
-    preparation, x = Preparation.fit(steps, data.images, rng, clock.stage(watch, "Preparing"))
     film = clustering = names = None
-    if isinstance(algorithm, Clusterer):
-        if replay:
-            film = ClusterFilm(data.images, data.labels, algorithm.cluster_count, preparation)
-        recorder = Recorder(watch, film)
-        prototypes = partial(prepared_prototypes, data.framing, preparation)
-        samples = Samples(x, preparation.layout, prototypes=prototypes)
-        clustering = algorithm.fit(samples, rng, clock.excluding(recorder))
-        learned, seconds = clustering.learned, clock.seconds()
+    with watching_loads(watch) as loading:
+        preparation, x = Preparation.fit(steps, data.images, rng, clock.stage(watch, "Preparing"))
+        if isinstance(algorithm, Clusterer):
+            if replay:
+                film = ClusterFilm(data.images, data.labels, algorithm.cluster_count, preparation)
+            recorder = Recorder(watch, film)
+            prototypes = partial(prepared_prototypes, data.framing, preparation)
+            samples = Samples(x, preparation.layout, prototypes=prototypes)
+            clustering = algorithm.fit(samples, rng, clock.excluding(recorder))
+            learned = clustering.learned
+        else:
+            assert isinstance(algorithm, Classifier) and data.labels is not None
+            classes, y = np.unique(data.labels, return_inverse=True)
+            recorder = Recorder(watch, None)
+            labelled = Labelled(x, preparation.layout, y, len(classes))
+            learned = algorithm.fit(labelled, rng, clock.excluding(recorder))
+        seconds = clock.seconds() - loading.seconds
+    if clustering and isinstance(algorithm, Clusterer):
         recorder(1.0, snapshot=lambda: Snapshot(clustering.assignment))
         classes, names = name_clusters(algorithm, clustering, data, stage_report(watch, "Naming"))
-    else:
-        assert isinstance(algorithm, Classifier) and data.labels is not None
-        classes, y = np.unique(data.labels, return_inverse=True)
-        recorder, labelled = Recorder(watch, None), Labelled(x, preparation.layout, y, len(classes))
-        learned = algorithm.fit(labelled, rng, clock.excluding(recorder))
-        seconds = clock.seconds()
     model = Model(
         name=f"{algorithm.name}, {data.title}",
         algorithm=algorithm,

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import nnls
+from scipy.special import expit
 from sklearn import (
     cluster,
     decomposition,
@@ -70,8 +72,6 @@ def matched_accuracy(fitted, data):
 
 def residual(fitted, data):
     """Of up to 2,000 samples, rebuilt from the parts with the best non-negative weights."""
-    from scipy.optimize import nnls
-
     basis, triangle = np.linalg.qr(fitted.found.T.astype(float))
     x = flat(data.images[:2000]).astype(float)
     weights = np.array([nnls(triangle, row)[0] for row in x @ basis])
@@ -101,7 +101,7 @@ def our_step(text):
         preparation, _ = Preparation.fit(
             parse_steps(text), data.images, np.random.default_rng(seed)
         )
-        return Fitted(preparation.apply)
+        return Fitted(preparation.apply, preparation.learned[-1])
 
     return side
 
@@ -196,6 +196,50 @@ def scikit_spectral(data, seed):
     return Fitted(None, spectral.fit_predict(x))
 
 
+def autoencoder_loss(x, hidden, output, weights):
+    """Ng's objective, in operations that numpy and PyTorch share."""
+    active = hidden.mean(0)
+    log = np.log if isinstance(x, np.ndarray) else type(x).log
+    divergence = 0.1 * log(0.1 / active) + 0.9 * log(0.9 / (1 - active))
+    decay = sum((each**2).sum() for each in weights)
+    return ((output - x) ** 2).sum() / (2 * len(x)) + 1.5e-3 * decay + 3 * divergence.sum()
+
+
+def sparse_loss(fitted, data):
+    x, hidden = flat(data.images), fitted.predict(data.images)
+    output = expit(hidden @ fitted.found["decoder"] + fitted.found["output_bias"])
+    return autoencoder_loss(
+        x, hidden, output, [fitted.found[key] for key in ("encoder", "decoder")]
+    )
+
+
+def torch_autoencoder(data, seed):
+    import torch
+
+    torch.manual_seed(seed)
+    x = torch.tensor(flat(data.images))
+    encoder, decoder = torch.nn.Linear(x.shape[1], 200), torch.nn.Linear(200, x.shape[1])
+    parameters = [*encoder.parameters(), *decoder.parameters()]
+    optimiser = torch.optim.LBFGS(
+        parameters, max_iter=200, history_size=10, line_search_fn="strong_wolfe"
+    )
+
+    def loss():
+        optimiser.zero_grad()
+        hidden = encoder(x).sigmoid()
+        weights = encoder.weight, decoder.weight
+        value = autoencoder_loss(x, hidden, decoder(hidden).sigmoid(), weights)
+        value.backward()
+        return value
+
+    optimiser.step(loss)
+    found = {"encoder": encoder.weight, "decoder": decoder.weight.T, "output_bias": decoder.bias}
+    return Fitted(
+        lambda images: encoder(torch.from_numpy(flat(images))).sigmoid().detach().numpy(),
+        {name: value.detach().numpy() for name, value in found.items()},
+    )
+
+
 def skglm_lasso(seed, samples):
     from skglm import SparseLogisticRegression
 
@@ -264,6 +308,9 @@ RACES = {
         our_step("pca:50"),
         {"PCA": transformer(lambda _: decomposition.PCA(50, svd_solver="covariance_eigh"))},
         variance_kept,
+    ),
+    "autoencoder": Race(
+        our_step("autoencoder:200"), {"PyTorch": torch_autoencoder}, sparse_loss, 5000
     ),
     "naive-bayes": classifier_race(
         "naive-bayes", BernoulliNB=lambda *_: naive_bayes.BernoulliNB(binarize=0.5)
