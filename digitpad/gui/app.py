@@ -17,6 +17,7 @@ _NO_DISPLAY = (
     "libxcb-cursor0 is missing; the commands in 'digitpad --help' need neither."
 )
 _CHORES_MS = 300
+_WORTH_COLLECTING = 1000  # new objects
 _FULL_COLLECTION_EVERY = 30
 
 
@@ -63,8 +64,9 @@ def _do_chores(window: MainWindow) -> None:
     unbuilt = [title for title in PAGES if title not in window.pages]
     if idle and unbuilt and window.isVisible():
         window.page(unbuilt[0]).ensurePolished()
-    due = gc.get_count()[2] >= _FULL_COLLECTION_EVERY
-    gc.collect(2 if due and idle else 1)
+    young, _, collections = gc.get_count()
+    if young >= _WORTH_COLLECTING:
+        gc.collect(2 if idle and collections >= _FULL_COLLECTION_EVERY else 1)
 
 
 def _leave_on_fatal(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:

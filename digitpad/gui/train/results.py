@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from digitpad.core.progress import Progress, Watch
@@ -30,6 +31,7 @@ from digitpad.lab.recording import Frame
 from digitpad.lab.runs import Run
 from digitpad.lab.views import cluster_means, label_text, learned_pictures, objective_curve
 
+_REDRAW_MS = 100  # any more often, and watching a run would slow it
 _MEASURES = {
     "error": ("Test error", "The share of held-out digits that it reads wrongly."),
     "purity": ("Purity", "The share of digits that agree with most of their cluster."),
@@ -50,6 +52,9 @@ class Results(QWidget):
         self._model: Model | None = None
         self._objective = ""
         self._points: list[float] = []
+        self._news: list[Progress] = []
+        self._resting = QTimer(self, singleShot=True, interval=_REDRAW_MS)
+        self._resting.timeout.connect(self._show_news)
         self._train = train
         self._values: list[QLabel] = []
         self._measures = row(gap=2 * PAD)
@@ -72,6 +77,14 @@ class Results(QWidget):
         self.curve.show_empty()
 
     def advance(self, news: list[Progress]) -> None:
+        self._news += news
+        if not self._resting.isActive():
+            self._show_news()
+
+    def _show_news(self) -> None:
+        news, self._news = self._news, []
+        if news:
+            self._resting.start()
         if points := [each.objective for each in news if each.objective is not None]:
             self._points += points
             self.curve.show_figure(objective_curve(self._objective, np.array(self._points)))
@@ -108,7 +121,7 @@ class Results(QWidget):
 
     def _reset(self, model: Model | None) -> None:
         self._lane.clear()
-        self._model, self._points = model, []
+        self._model, self._points, self._news = model, [], []
         self.summary.show()
 
     def _show_measures(self, measures: list[tuple[str, str, str]]) -> None:
