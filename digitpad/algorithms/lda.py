@@ -39,7 +39,7 @@ class Lda(LinearClassifier):
     )
 
     def working_memory(self, samples: int, layout: Layout) -> int:
-        return 8 * samples + 8 * min(samples, 8192) * layout.width + 56 * layout.width**2
+        return 8 * samples + 8 * min(samples, 8192) * layout.width + 64 * layout.width**2
 
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
         n, width = data.x.shape

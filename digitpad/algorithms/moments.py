@@ -1,13 +1,13 @@
 """Sums over the training samples that several classifiers start from."""
 
-from functools import partial
+from itertools import count
 
 import numpy as np
 import scipy
 
 from digitpad.algorithms.contract import Labelled
 from digitpad.core.progress import Report
-from digitpad.core.threads import blocks, share_out
+from digitpad.core.threads import blocks, totals
 
 _BLOCK_PRODUCTS = 2_500_000_000  # multiplications between two reports
 _RARE = 0.008  # the share of samples under which a pixel counts as margin
@@ -32,26 +32,22 @@ def second_moments(x: np.ndarray, signed: bool, report: Report) -> np.ndarray:
     def products(rows: slice) -> tuple[np.ndarray, np.ndarray]:
         block = x[rows]
         if not trim:
-            return block.T @ block, np.zeros((len(common), len(common)), np.float32)
+            return block.T @ block, np.zeros((1, 1), np.float32)
         wide = block @ rare.astype(np.float32) > 0
         whole, narrow = block[wide], block.take(common, axis=1)
         narrow[wide] = 0
         return whole.T @ whole, narrow.T @ narrow
 
-    total, inner = np.zeros((width, width)), np.zeros((len(common), len(common)))
-    parts = blocks(len(x), _BLOCK_PRODUCTS // total.size)
-    for start in range(0, len(parts), 4):  # a few at a time, as each result may be large
-        tick = partial(report, start / len(parts))
-        for whole, narrow in share_out(products, parts[start : start + 4], tick):
-            total += whole
-            inner += narrow
+    parts, taken = blocks(len(x), _BLOCK_PRODUCTS // width**2), count()
+    total, inner = totals(products, parts, lambda: report(next(taken) / len(parts)))
+    total = total.astype(np.float64)
     total[np.ix_(common, common)] += inner
     return total / len(x)
 
 
-def typical(x: np.ndarray, count: int = 4096) -> np.ndarray:
-    """At most `count` of the samples, from all over: enough to judge how the features spread."""
-    return x if len(x) <= count else x[np.linspace(0, len(x) - 1, count).astype(np.intp)]
+def typical(x: np.ndarray, most: int = 4096) -> np.ndarray:
+    """At most `most` of the samples, from all over: enough to judge how the features spread."""
+    return x if len(x) <= most else x[np.linspace(0, len(x) - 1, most).astype(np.intp)]
 
 
 def total_variance(x: np.ndarray) -> float:

@@ -14,7 +14,7 @@ from digitpad.algorithms.moments import class_sums
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
-from digitpad.core.threads import blocks, share_out
+from digitpad.core.threads import blocks, totals
 from digitpad.features.contract import Layout, Learnt
 
 _PAPER, _INK = 0.25, 0.75  # the greys up to which a pixel is all paper, and from which all ink
@@ -45,12 +45,12 @@ class NaiveBayes(Classifier):
         counts = np.bincount(data.y)[:, None]
 
         def class_means(of: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-            sums = share_out(
-                lambda rows: class_sums(of(data.x[rows]), data.y[rows], data.classes),
+            (sums,) = totals(
+                lambda rows: [class_sums(of(data.x[rows]), data.y[rows], data.classes)],
                 blocks(len(data.y), _BLOCK_FLOATS // data.layout.width),
                 lambda: report(0),
             )
-            return sum(sums) / counts
+            return sums / counts
 
         if data.layout.shape is not None:
             inked = counts * (class_means(_clipped) - _PAPER) / (_INK - _PAPER)

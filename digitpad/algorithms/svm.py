@@ -7,6 +7,7 @@ Its output is f(x) = sum_i a_i t_i k(x_i, x) + b.
 
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import getitem
 
 import numpy as np
 
@@ -61,15 +62,15 @@ class Svm(Classifier):
         )
         machines = Machines(points, Kernel(self.kernel, self.degree), self.cost, self.tolerance)
         machines.train(report)
-        kept = [alphas.any(axis=1) for alphas in machines.alphas]
-        vectors = Points.joined([own[rows] for own, rows in zip(points, kept, strict=True)])
+        kept = [np.flatnonzero(alphas.any(axis=1)) for alphas in machines.alphas]
+        vectors = Points.joined(list(map(getitem, points, kept)))
         return {
             "centre": centre,
             "scale": scale,
             "vectors": vectors.x,
             "halves": vectors.halves,
-            "starts": np.cumsum([0, *(rows.sum() for rows in kept)]),
-            "alphas": np.concatenate(machines.alphas)[np.concatenate(kept)],
+            "starts": np.cumsum([0, *map(len, kept)]),
+            "alphas": np.concatenate(list(map(getitem, machines.alphas, kept))),
             "biases": machines.biases,
         }
 

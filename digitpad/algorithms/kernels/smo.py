@@ -3,11 +3,27 @@
 import numba
 import numpy as np
 
+# With their types given, the loops load on import, and not later on a thread that nobody watches.
+_STATE = "f4[::1], f4[::1], f4[::1], f4[::1]"
 _FAR = np.float32(1e30)
 _FLAT = np.float32(1e-6)  # the least curvature, for two samples that are the same
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@numba.njit(cache=True, nogil=True, inline="always")
+def _argmax(values: np.ndarray) -> np.int32:
+    """Of float32 values, compared as whole numbers in two passes, which the compiler vectorises."""
+    bits, best = values.view(np.int32), np.int32(-(2**31))
+    for t in range(len(bits)):
+        best = max(best, np.int32(bits[t] ^ ((bits[t] >> 31) & 0x7FFFFFFF)))
+    best, found = np.int32(best ^ ((best >> 31) & 0x7FFFFFFF)), np.int32(0)
+    for t in range(len(bits)):
+        found = max(found, np.int32(t if bits[t] == best else 0))
+    return found
+
+
+@numba.njit(
+    f"b1(f4[:, ::1], {_STATE}, f8, i8)", cache=True, nogil=True, fastmath=True, error_model="numpy"
+)
 def optimise_pairs(
     kernel: np.ndarray,
     weights: np.ndarray,
@@ -50,7 +66,7 @@ def optimise_pairs(
     return False
 
 
-@numba.njit(cache=True, nogil=True)
+@numba.njit(f"({_STATE})", cache=True, nogil=True)
 def bias_bounds(
     weights: np.ndarray, residuals: np.ndarray, low: np.ndarray, high: np.ndarray
 ) -> tuple[float, float]:
@@ -61,16 +77,4 @@ def bias_bounds(
             least = max(least, residuals[t])
         if weights[t] > low[t]:
             most = min(most, residuals[t])
-    return least, most
-
-
-@numba.njit(cache=True, nogil=True, inline="always")
-def _argmax(values: np.ndarray) -> int:
-    """Of float32 values, compared as whole numbers in two passes, which the compiler vectorises."""
-    bits, best = values.view(np.int32), np.int32(-(2**31))
-    for t in range(len(bits)):
-        best = max(best, np.int32(bits[t] ^ ((bits[t] >> 31) & 0x7FFFFFFF)))
-    best, found = np.int32(best ^ ((best >> 31) & 0x7FFFFFFF)), np.int32(0)
-    for t in range(len(bits)):
-        found = max(found, np.int32(t if bits[t] == best else 0))
-    return found
+    return float(least), float(most)

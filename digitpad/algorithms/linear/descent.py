@@ -11,7 +11,7 @@ from digitpad.algorithms.moments import second_moments, total_variance, typical
 from digitpad.core.archive import Arrays
 from digitpad.core.lbfgs import Precondition, minimise
 from digitpad.core.progress import Report
-from digitpad.core.threads import blocks, share_out, single_threaded_blas
+from digitpad.core.threads import blocks, single_threaded_blas, totals
 
 Loss = Callable[[np.ndarray, np.ndarray], tuple[float, np.ndarray]]
 """From (n, classes) scores and the labels, to the mean loss and its gradient for the scores."""
@@ -25,12 +25,12 @@ def descend(
     data: Labelled, loss: Loss, curvature: float, penalty: float, tolerance: float, report: Report
 ) -> Arrays:
     """`curvature` is a typical second derivative of the loss near the optimum."""
-    (n, width), done = data.x.shape, 0.0
+    (n, width), reached = data.x.shape, 0.0
     decay, parts = penalty / n, blocks(n, _CACHED_FLOATS // width)
 
-    def reporting(share: float, objective: float | None = None, snapshot: object = None) -> None:
-        nonlocal done
-        done = share
+    def reporting(done: float, objective: float | None = None, snapshot: object = None) -> None:
+        nonlocal reached
+        reached = done
         report(done, objective)
 
     def evaluate(parameters: np.ndarray) -> tuple[float, np.ndarray]:
@@ -41,10 +41,10 @@ def descend(
             gradient = np.column_stack([d_scores.T @ x, d_scores.sum(axis=0)])
             return mean * len(x) / n, gradient * (len(x) / n)
 
-        means, gradients = zip(*share_out(of_block, parts, lambda: report(done)), strict=True)
+        mean, gradient = totals(of_block, parts, lambda: report(reached))
         pull = decay * parameters
         pull[:, -1] = 0
-        return sum(means) + float(np.vdot(pull, parameters)) / 2, sum(gradients, pull)
+        return mean + float(np.vdot(pull, parameters)) / 2, gradient + pull
 
     start = np.zeros((data.classes, width + 1), np.float32)
     with single_threaded_blas():

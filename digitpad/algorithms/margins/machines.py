@@ -39,6 +39,9 @@ class Machines:
     """
 
     def __init__(self, points: list[Points], kernel: Kernel, cost: float, tolerance: float) -> None:
+        from digitpad.algorithms.kernels import smo
+
+        self._smo = smo
         self._points, self._kernel, self._cost, self._tolerance = points, kernel, cost, tolerance
         classes = len(points)
         self.alphas = [np.zeros((len(own), classes), np.float32) for own in points]
@@ -61,9 +64,8 @@ class Machines:
                     final.append(self._improve(reach, tick, pair) if result is None else result)
                 report(done, self._objectives.sum())
             self._blocks.clear()
-            if not (
-                pairs := [pair for pair, is_final in zip(pairs, final, strict=True) if not is_final]
-            ):
+            pairs = [pair for pair, is_final in zip(pairs, final, strict=True) if not is_final]
+            if not pairs:
                 break
             if reach < largest:  # the newcomers have no sums to add to
                 done, reach = reach / largest / 2, reach * _GROWTH
@@ -79,8 +81,6 @@ class Machines:
         Only the fit's own thread can tick. Any other answers None to work that would hold up a
         cancel.
         """
-        from digitpad.algorithms.kernels.smo import bias_bounds, optimise_pairs
-
         a, b = pair
         own, other = self.alphas[a][:reach, b], self.alphas[b][:reach, a]
         weights, cut = np.concatenate([own, -other]), len(own)
@@ -89,7 +89,7 @@ class Machines:
         high[:cut] = self._cost
         low = high - np.float32(self._cost)
         all_seen = len(weights) == len(self.alphas[a]) + len(self.alphas[b])
-        least, most = bias_bounds(weights, residuals, low, high)
+        least, most = self._smo.bias_bounds(weights, residuals, low, high)
         if least - most <= 2 * self._tolerance:
             return all_seen
 
@@ -100,9 +100,9 @@ class Machines:
         of_a, of_b = chosen[chosen < cut], chosen[chosen >= cut] - cut
         solved, left = weights[chosen], residuals[chosen]
         state = solved, left, low[chosen], high[chosen]
-        matrix = self._matrix(a, of_a, b, of_b, tick)
+        matrix, steps = self._matrix(a, of_a, b, of_b, tick), _SMO_VISITS // len(chosen)
         for _ in range(_SMO_SLICES):
-            if optimise_pairs(matrix, *state, self._tolerance, _SMO_VISITS // len(chosen)):
+            if self._smo.optimise_pairs(matrix, *state, self._tolerance, steps):
                 break
             if tick is None:
                 return None
@@ -110,7 +110,7 @@ class Machines:
         else:
             complete = False
         own[of_a], other[of_b] = solved[: len(of_a)], -solved[len(of_a) :]
-        bias = sum(bias_bounds(*state)) / 2
+        bias = sum(self._smo.bias_bounds(*state)) / 2
         self.biases[a, b], self.biases[b, a] = bias, -bias
 
         gain = float((solved - weights[chosen]) @ (residuals[chosen] + left)) / 2
