@@ -22,7 +22,7 @@ from digitpad.algorithms.moments import class_sums, total_variance, typical
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report, Snapshot
 from digitpad.core.settings import setting
-from digitpad.core.threads import Tick, blocks, share_out, single_threaded_blas
+from digitpad.core.threads import Tick, blocks, no_tick, share_out, single_threaded_blas
 from digitpad.features.contract import Layout
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Spectral(FixedClusterer):
             mean, directions = _main_directions(data.x, rng, lambda: report(0))
             points = _projected(data.x, mean, directions, lambda: report(0.1))
             index = Index.of(points, rng, lambda: report(0.2))
-            close = self._close_links(index, lambda: report(0.3))
+            close, reach = self._close_links(index, lambda: report(0.3))
             wide, tethers = self._wide_links(points, rng, lambda: report(0.5))
             links = close + _TETHER_SHARE * (tethers + tethers.T)
             merging = (1 - _WIDE_SHARE) * close + _WIDE_SHARE * wide
@@ -71,6 +71,7 @@ class Spectral(FixedClusterer):
             "directions": directions,
             "clusters": best,
             "means": class_sums(points, best, self.clusters) / sizes[:, None],
+            "reach": np.array(reach, np.float32),
             "spread": np.array(total_variance(points), np.float32),
         }
         return Clustering(learned | vars(index), best)
@@ -82,21 +83,22 @@ class Spectral(FixedClusterer):
         to_means = squared_distances(learned["means"], points) / learned["spread"]
         votes = _CENTRE_VOTE * scipy.special.softmax(-5 * to_means, axis=1) + 1e-9
         voters = np.arange(len(x))[:, None], learned["clusters"][rows]
-        # A neighbour twice as far, squared, as the nearest has a twentieth of its vote.
-        closest = np.minimum(squares[:, :1], 1e30) + 0.01 * learned["spread"]
-        np.add.at(votes, voters, np.exp(3 - 3 * np.maximum(squares / closest, 1)))
+        # Ink that is unlike every sample gets few votes, and so little confidence.
+        nearness = np.exp(2 - 2 * np.maximum(squares / learned["reach"], 1))
+        np.add.at(votes, voters, _by_rank(nearness))
         return np.log(votes)
 
     def working_memory(self, samples: int, layout: Layout) -> int:
         return samples * (2000 + 150 * self.neighbours + 60 * self.clusters)
 
-    def _close_links(self, index: Index, tick: Tick) -> "csr_array":
-        """Nearer neighbours count for more, and so does being each other's neighbour."""
+    def _close_links(self, index: Index, tick: Tick) -> tuple["csr_array", float]:
+        """The graph, where mutual neighbours count for more; and a long link's squared length."""
         rows, squares = index.search(index.points, self.neighbours + 1, tick)
         others = slice(1 if len(rows) > 1 else 0, None)  # the nearest is the sample itself
-        rows, found = rows[:, others], np.isfinite(squares[:, others])
-        links = _links(rows, found / np.sqrt(1 + np.arange(rows.shape[1])))
-        return (links + links.T) / 4 + links.multiply(links.T).sqrt() / 2
+        found = np.isfinite(squares[:, others])
+        links = _links(rows[:, others], _by_rank(found))
+        reach = max(float(np.quantile(squares[:, others][found], 0.95)), 1e-6)
+        return (links + links.T) / 4 + links.multiply(links.T).sqrt() / 2, reach
 
     def _wide_links(
         self, points: np.ndarray, rng: np.random.Generator, tick: Tick
@@ -117,6 +119,10 @@ class Spectral(FixedClusterer):
             pieces = cuts.pieces(vectors[:, :count])
             clusters = cuts.merged(cuts.between(merging, pieces, count), self.clusters)
             yield cuts.settled(links, clusters[pieces], self.clusters)
+
+
+def _by_rank(weights: np.ndarray) -> np.ndarray:
+    return weights / np.sqrt(1 + np.arange(weights.shape[1]))
 
 
 def _links(rows: np.ndarray, weights: np.ndarray) -> "csr_array":
@@ -147,7 +153,7 @@ def _main_directions(
 
 
 def _projected(
-    x: np.ndarray, mean: np.ndarray, directions: np.ndarray, tick: Tick = lambda: None
+    x: np.ndarray, mean: np.ndarray, directions: np.ndarray, tick: Tick = no_tick
 ) -> np.ndarray:
     parts = share_out(lambda block: x[block] @ directions, blocks(len(x), 2048), tick)
     return np.concatenate(parts) - mean @ directions

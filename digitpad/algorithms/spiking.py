@@ -27,15 +27,17 @@ if TYPE_CHECKING:
 # As published, for MNIST.
 FULL_INK_RATE = 255 / 8 * 2 / 1000  # spikes per ms
 MNIST_INK, WEIGHT_SUM = 103, 78  # the sums of an average digit's pixels and of a neuron's weights
-FIRST_THETA, THETA_PLUS = 20.0, 0.05
+THETA_PLUS = 0.05
 THETA_FADING = 500 / 1e7  # in one showing and the pause after it
 POTENTIATION, DEPRESSION = 0.01, 0.0001
 
 # Ours: the same learning in far fewer showings.
 _SHOWINGS = 60  # of digits, for each neuron
 _MOST_EPOCHS = 30
+_FIRST_THETA = 35.0  # half-way from the published 20 mV to where it settles
 _FIRST_PACE, _LAST_PACE, _FASTEST = 6.0, 0.9, 20.0
 _EAGERNESS = 8  # how much faster again than the thresholds the weights grow
+_CROWD = 400  # neurons; more keep their thresholds longer, or too many would answer at once
 
 _FRAMES = 100
 _BLOCK_WORK = 40_000  # digits times neurons: about 20 ms
@@ -89,7 +91,7 @@ class Spiking(Clusterer):
         rate = np.float32(FULL_INK_RATE * MNIST_INK / total)
         weights = rng.random((x.shape[1], self.neurons), dtype=np.float32) + np.float32(0.01)
         weights *= WEIGHT_SUM * ink / MNIST_INK / weights.sum(axis=0)
-        theta = np.full(self.neurons, FIRST_THETA)
+        theta = np.full(self.neurons, _FIRST_THETA)
         learned = {"weights": weights, "theta": theta, "rate": np.array(rate)}
 
         order = np.concatenate([rng.permutation(len(x)) for _ in range(self._epochs(len(x)))])
@@ -169,7 +171,7 @@ class Spiking(Clusterer):
             depression=DEPRESSION * sparser,
             tau_pre=TAU_PRE * sparser,
             theta_plus=THETA_PLUS * pace,
-            theta_kept=1 - THETA_FADING * pace,
+            theta_kept=1 - THETA_FADING * pace * min(_CROWD / self.neurons, 1),
             weight_sum=WEIGHT_SUM * sparser,
         )
 

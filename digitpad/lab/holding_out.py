@@ -15,7 +15,7 @@ from digitpad.core.progress import Report, Watch, silent
 from digitpad.data.dataset import Dataset
 from digitpad.lab.calibration import Acceptance, Calibration
 from digitpad.lab.model import Model
-from digitpad.lab.naming import name_by_labels
+from digitpad.lab.naming import name_by_labels, nearest_prototypes
 
 _FEWEST, _MOST = 300, 2000  # answers to calibrate on
 _LARGE = 8000  # samples, from which a twin is slow and a twentieth is not missed
@@ -52,6 +52,19 @@ def calibrated(model: Model, trials: Sequence[Trial]) -> Model:
     acceptance = Acceptance.of(confidence, right, calibration.sure)
     results = replace(model.results, acceptance=acceptance)
     return replace(model, calibration=calibration, results=results)
+
+
+def calibrated_without_labels(model: Model, data: Dataset, report: Report) -> Model:
+    """Its confidence is how often the nearest idealised shape agrees. Those shapes make mistakes
+    of their own, so this errs on the low side."""
+    chosen = np.random.default_rng(model.origin.seed).permutation(len(data))[:_MOST]
+    images = data.images[chosen]
+    judged = replace(data, images=images, labels=nearest_prototypes(images, data.framing, report))
+    with suppress(DigitpadError):  # no cluster has a name
+        return replace(
+            model, calibration=calibrated(model, [trial(model, judged, report)]).calibration
+        )
+    return model
 
 
 def beyond_limit(whole: Dataset, limit: int | None, seed: int) -> Dataset | None:
@@ -98,11 +111,10 @@ def renamed_trials(
     assert isinstance(model.algorithm, Clusterer) and data.labels is not None
     trials = []
     for unseen in _folds(data, model.origin.seed, _MOST):
-        renamed, rest = model, np.delete(np.arange(len(data)), unseen)
-        if model.algorithm.naming == "majority":
-            count = model.algorithm.cluster_count
-            classes, names = name_by_labels(clustering.take(rest), count, data.labels[rest])
-            renamed = replace(model, classes=classes, cluster_names=names)
+        rest = np.delete(np.arange(len(data)), unseen)
+        count = model.algorithm.cluster_count
+        classes, names = name_by_labels(clustering.take(rest), count, data.labels[rest])
+        renamed = replace(model, classes=classes, cluster_names=names)
         with suppress(DigitpadError):  # no cluster has a name
             trials.append(trial(renamed, data.take(unseen), report))
     return trials

@@ -21,11 +21,17 @@ UNNAMED = -1
 _VOTERS = 300  # of each cluster
 
 
+def by_prototypes(algorithm: Clusterer, data: Dataset) -> bool:
+    """Whether no label has any part in the model: by choice, or because there are none."""
+    return algorithm.naming == "prototypes" or data.labels is None
+
+
 def name_clusters(
     algorithm: Clusterer, clustering: Clustering, data: Dataset, report: Report = silent
 ) -> tuple[np.ndarray, np.ndarray]:
     """The classes, and for each cluster an index into them, or UNNAMED."""
-    if algorithm.naming == "majority" and data.labels is not None:
+    if not by_prototypes(algorithm, data):
+        assert data.labels is not None
         return name_by_labels(clustering, algorithm.cluster_count, data.labels)
     voters = _voters(clustering.assignment)
     votes = nearest_prototypes(data.images[voters], data.framing, report)
