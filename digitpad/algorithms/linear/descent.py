@@ -18,7 +18,8 @@ Loss = Callable[[np.ndarray, np.ndarray], tuple[float, np.ndarray]]
 
 _CACHED_FLOATS = 1 << 20  # a block of samples is still in the cache for the backward pass
 _ITERATIONS = 500
-_WOODBURY_SAMPLES = 256
+_WORTH_INVERTING = 60  # features squared, for each sample: past that it costs more than it saves
+_WOODBURY_SAMPLES = 160
 
 
 def descend(
@@ -59,15 +60,16 @@ def _whitening(x: np.ndarray, ridge: float, report: Report) -> Precondition:
     Neighbouring pixels are so alike that plain descent takes several times the steps.
     """
     width, variance = x.shape[1], total_variance(x)
-    x = typical(x, 4096 if width <= WIDEST_INVERTED else _WOODBURY_SAMPLES)
+    outright = width <= WIDEST_INVERTED and width**2 <= _WORTH_INVERTING * len(x)
+    x = typical(x, 4096 if outright else _WOODBURY_SAMPLES)
     x = np.column_stack([x, np.ones(len(x), np.float32)])
     # The floor keeps a constant feature, and rounding, from making the matrix singular.
     ridge = max(ridge, 0.01 * variance / width + 1e-6 * float(np.vdot(x, x)) / len(x))
-    if width <= WIDEST_INVERTED:
+    if outright:
         root = _inverse_root(second_moments(x, True, report), ridge)
         inverse = root @ root.T
         return lambda gradient: gradient @ inverse
-    # Woodbury's identity needs no matrix as large as the features are many.
+    # A few samples give the main directions, and Woodbury's identity inverts them cheaply.
     ridge = max(ridge, variance / len(x))
     rows = _inverse_root(second_moments(x.T, True, report) * (width + 1), ridge * len(x)).T @ x
     return lambda gradient: gradient - (gradient @ rows.T) @ rows
