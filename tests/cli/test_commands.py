@@ -20,7 +20,7 @@ def test_a_trained_model_is_listed_and_found_by_name(command):
     assert "Saved as 'naive-bayes, optdigits'" in command("train", "naive-bayes", *SMALL).out
     listed = command("list", "--json").json
     assert [model["name"] for model in listed["models"]] == ["built-in", "naive-bayes, optdigits"]
-    assert "smoothing=0.5" in command("list").out
+    assert "clusters=10" in command("list").out
     assert "error" in command("evaluate", "naive-bayes, optdigits").out
 
 
