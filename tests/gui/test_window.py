@@ -68,3 +68,27 @@ def test_no_display_is_one_line():
     assert done.returncode == 1
     assert done.stderr.count("\n") == 1
     assert "no display" in done.stderr
+
+
+QUITS_MID_RUN = """
+import sys
+from PySide6.QtCore import QTimer
+from digitpad.gui import app
+from tests.gui.driving import start_training
+
+def train_and_close():
+    window = next(each for each in application.topLevelWidgets() if hasattr(each, "state"))
+    start_training(window, "cnn", "optdigits", None, epochs=100)
+    window.page("Train").strip.job.progressed.connect(lambda news: window.close())
+
+application = app.application()
+QTimer.singleShot(0, train_and_close)
+sys.exit(app.main())
+"""
+
+
+def test_the_real_process_exits_cleanly_mid_run(pytestconfig):
+    command = [sys.executable, "-c", QUITS_MID_RUN]
+    done = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, timeout=120)
+    assert done.returncode == 0
+    assert b"Traceback" not in done.stderr and b"QThread" not in done.stderr

@@ -17,7 +17,7 @@ from digitpad.ink.centring import centres_of_mass
 from digitpad.ink.framing import Stages
 from digitpad.ink.strokes import Strokes, bounds
 from digitpad.lab.model import Model
-from digitpad.reading.digit import Guess, _guess, recognise, recognise_picture
+from digitpad.reading.digit import Guess, guess_from, recognise, recognise_picture
 from digitpad.reading.read import read
 from digitpad.reading.result import Reading
 
@@ -47,7 +47,7 @@ class Answer:
 
 def guess_of(model: Model, ink: Ink) -> Guess:
     if isinstance(ink, Uncentred):
-        return _guess(model, _left_in_place(model.framing.strokes(ink.strokes), ink.strokes))
+        return guess_from(model, _left_in_place(model.framing.strokes(ink.strokes), ink.strokes))
     if not isinstance(ink, Digit):
         return recognise(ink, model)
     if ink.framing is None or not model.framing.resembles(ink.framing) or not ink.image.any():
@@ -56,7 +56,7 @@ def guess_of(model: Model, ink: Ink) -> Guess:
     image, stages = ink.image, model.framing.picture(ink.image)
     row, column = centres_of_mass(image[None])[0].tolist()
     as_it_is = replace(stages, centre=(row, column), shift=(0, 0), centred=image, grid=image)
-    return _guess(model, as_it_is)
+    return guess_from(model, as_it_is)
 
 
 def _left_in_place(stages: Stages, strokes: Strokes) -> Stages:
