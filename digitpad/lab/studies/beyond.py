@@ -31,7 +31,7 @@ def _samples(bench: Bench) -> int:
 
 
 def _repeats(bench: Bench) -> int:
-    return bench.scaled(5, 2)
+    return bench.scaled(5, 3)
 
 
 def _tested(bench: Bench, algorithm: str, prep: str | None = None) -> Experiment:

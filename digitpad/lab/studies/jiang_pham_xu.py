@@ -275,10 +275,10 @@ def all_methods(bench: Bench) -> Section:
             "with autoencoder": _encoded(bench, hidden),
         }
     )
-    spiking = bench.scaled("spiking:neurons=400", "spiking:neurons=50")
+    neurons, shown = bench.scaled(400, 50), bench.samples(60_000, 1000)
     tested = bench.run_named(
         {
-            "Spiking network": testing(spiking, 2, "", bench.samples(60_000, 1000)),
+            "Spiking network": testing(f"spiking:neurons={neurons}", 3, "", shown),
             "Linear SVM": testing("linear-svm", 3, "", most),
             "Sigmoid network": testing("mlp:activation=sigmoid", 3, "", some),
             "Sigmoid network, steps too long": testing(
@@ -290,12 +290,18 @@ def all_methods(bench: Bench) -> Section:
     means = np.concatenate([part.y for part in parts])
     spread = np.concatenate([np.asarray(part.spread) for part in parts])
     plain, _, improved, _ = clusterers.values()
+    spiking = claim_near(
+        "The spiking network reaches 89%.", 0.89, tested["Spiking network"], "accuracy", 0.03
+    )
+    if bench.quick:
+        spiking = Claim(spiking.stated, f"{spiking.found} This one is too small to judge by.", None)
     return Section(
         "Figure 7: all the methods",
         "As in the paper, a clusterer's bar is the accuracy of its clusters, and the others' is "
-        f"on held-out digits. The networks learn from {some:,} digits. The paper's network "
-        "oscillated without converging, so the last bar has the same network with a learning "
-        "rate of 1, to see whether that alone gives such a figure.",
+        f"on held-out digits. The spiking network has {neurons} neurons and {shown:,} digits, as "
+        f"plain pixels; the sigmoid networks have {some:,}. The paper's network oscillated without "
+        "converging, so the last bar has the same network with a learning rate of 1, to see "
+        "whether that alone gives such a figure.",
         [
             Bars(
                 "Accuracy of each method",
@@ -308,13 +314,7 @@ def all_methods(bench: Bench) -> Section:
         [
             claim_near("Improved k-means reaches 60%.", 0.6, improved, ACCURACY, 0.04),
             claim_near("Plain k-means is ten points lower, at 50%.", 0.5, plain, ACCURACY, 0.04),
-            claim_near(
-                "The spiking network reaches 89%.",
-                0.89,
-                tested["Spiking network"],
-                "accuracy",
-                0.03,
-            ),
+            spiking,
             claim_near(
                 "A sigmoid network reaches about 20%.",
                 0.2,
