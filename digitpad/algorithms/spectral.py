@@ -53,7 +53,7 @@ class Spectral(FixedClusterer):
     def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
         with single_threaded_blas():
             mean, directions = _main_directions(data.x, rng, lambda: report(0))
-            points = _projected(data.x, mean, directions, lambda: report(0.1))
+            points, copies = _distinct(_projected(data.x, mean, directions, lambda: report(0.1)))
             index = Index.of(points, rng, lambda: report(0.2))
             close, reach = self._close_links(index, lambda: report(0.3))
             wide, tethers = self._wide_links(points, rng, lambda: report(0.5))
@@ -64,7 +64,7 @@ class Spectral(FixedClusterer):
                 cost = cuts.cost(cuts.between(close, found, self.clusters))
                 if cost < least:
                     least, best = cost, found
-                report(0.6, least, lambda: Snapshot(best))  # noqa: B023
+                report(0.6, least, lambda: Snapshot(best[copies]))  # noqa: B023
         sizes = np.maximum(np.bincount(best, minlength=self.clusters), 1).astype(np.float32)
         learned = {
             "mean": mean,
@@ -74,26 +74,32 @@ class Spectral(FixedClusterer):
             "reach": np.array(reach, np.float32),
             "spread": np.array(total_variance(points), np.float32),
         }
-        return Clustering(learned | vars(index), best)
+        return Clustering(learned | vars(index), best[copies])
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
         points = _projected(x, learned["mean"], learned["directions"])
         index = Index(*(learned[field.name] for field in fields(Index)))
-        rows, squares = index.search(points, self.neighbours)
+        rows, squares = index.search(points, self._neighbours(index))
         to_means = squared_distances(learned["means"], points) / learned["spread"]
-        votes = _CENTRE_VOTE * scipy.special.softmax(-5 * to_means, axis=1) + 1e-9
+        votes = _CENTRE_VOTE / (1 + to_means)
         voters = np.arange(len(x))[:, None], learned["clusters"][rows]
         # Ink that is unlike every sample gets few votes, and so little confidence.
-        nearness = np.exp(2 - 2 * np.maximum(squares / learned["reach"], 1))
+        centred = x - learned["mean"]
+        squares += (np.vecdot(centred, centred) - np.vecdot(points, points))[:, None]  # the rest
+        nearness = np.exp(4 - 4 * np.maximum(squares / learned["reach"], 1))
         np.add.at(votes, voters, _by_rank(nearness))
         return np.log(votes)
 
     def working_memory(self, samples: int, layout: Layout) -> int:
         return samples * (2000 + 150 * self.neighbours + 60 * self.clusters)
 
+    def _neighbours(self, index: Index) -> int:
+        """Few enough for a cluster of the average size to hold them."""
+        return min(self.neighbours, max(len(index.points) // self.clusters - 1, 1))
+
     def _close_links(self, index: Index, tick: Tick) -> tuple["csr_array", float]:
         """The graph, where mutual neighbours count for more; and a long link's squared length."""
-        rows, squares = index.search(index.points, self.neighbours + 1, tick)
+        rows, squares = index.search(index.points, self._neighbours(index) + 1, tick)
         others = slice(1 if len(rows) > 1 else 0, None)  # the nearest is the sample itself
         found = np.isfinite(squares[:, others])
         links = _links(rows[:, others], _by_rank(found))
@@ -119,6 +125,13 @@ class Spectral(FixedClusterer):
             pieces = cuts.pieces(vectors[:, :count])
             clusters = cuts.merged(cuts.between(merging, pieces, count), self.clusters)
             yield cuts.settled(links, clusters[pieces], self.clusters)
+
+
+def _distinct(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each point once, or its copies would be its only neighbours; and the row that each became."""
+    rows = points.view(f"V{points[0].nbytes}").ravel()
+    _, first, copies = np.unique(rows, return_index=True, return_inverse=True)
+    return points[first], copies
 
 
 def _by_rank(weights: np.ndarray) -> np.ndarray:

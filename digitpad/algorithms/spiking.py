@@ -32,12 +32,13 @@ THETA_FADING = 500 / 1e7  # in one showing and the pause after it
 POTENTIATION, DEPRESSION = 0.01, 0.0001
 
 # Ours: the same learning in far fewer showings.
-_SHOWINGS = 60  # of digits, for each neuron
+_SHOWINGS = 50  # of digits, for each neuron
 _MOST_EPOCHS = 30
 _FIRST_THETA = 35.0  # half-way from the published 20 mV to where it settles
 _FIRST_PACE, _LAST_PACE, _FASTEST = 6.0, 0.9, 20.0
 _EAGERNESS = 8  # how much faster again than the thresholds the weights grow
-_CROWD = 400  # neurons; more keep their thresholds longer, or too many would answer at once
+# Neurons for which theta fades as published. Fewer would fall silent, and more all answer at once.
+_SUITED = 100, 400
 
 _FRAMES = 100
 _BLOCK_WORK = 40_000  # digits times neurons: about 20 ms
@@ -171,7 +172,7 @@ class Spiking(Clusterer):
             depression=DEPRESSION * sparser,
             tau_pre=TAU_PRE * sparser,
             theta_plus=THETA_PLUS * pace,
-            theta_kept=1 - THETA_FADING * pace * min(_CROWD / self.neurons, 1),
+            theta_kept=1 - THETA_FADING * pace * np.clip(self.neurons, *_SUITED) / self.neurons,
             weight_sum=WEIGHT_SUM * sparser,
         )
 

@@ -80,7 +80,8 @@ def _windows(images: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _resampled(images: np.ndarray, centres: np.ndarray, windows: np.ndarray) -> np.ndarray:
     """Each image's window as _POINTS x _POINTS, linearly, with blank paper beyond the grid."""
     points = centres[..., None] + windows[..., None] * (_middles(_POINTS) - 0.5)
-    reach = np.maximum(windows / _POINTS, 1)[..., None, None]  # wider, so as to skip no pixel
+    # A large window takes wider tents, to skip no pixel; only whole widths keep flat ink flat.
+    reach = np.maximum(np.rint(windows / _POINTS), 1)[..., None, None]
     pixels = np.arange(max(images.shape[1:]), dtype=np.float32)
     tents = np.maximum(reach - np.abs(points[..., None] - pixels), 0)
     down, across = tents[:, 0, :, : images.shape[1]], tents[:, 1, :, : images.shape[2]]

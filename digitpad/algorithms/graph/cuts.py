@@ -63,7 +63,9 @@ def settled(links: "csr_array", clusters: np.ndarray, count: int) -> np.ndarray:
     """Each sample moved to the cluster that its neighbours, and theirs, mostly belong to."""
     votes = links @ np.eye(count, dtype=np.float32)[clusters]
     votes += links @ (votes / np.maximum(votes.sum(axis=1, keepdims=True), _TINY))
-    return votes.argmax(axis=1)
+    moved = votes.argmax(axis=1)
+    outvoted = np.bincount(moved, minlength=count) == 0  # such a cluster keeps its samples
+    return np.where(outvoted[clusters], clusters, moved)
 
 
 def _leaving(inside: np.ndarray, whole: np.ndarray) -> np.ndarray:
