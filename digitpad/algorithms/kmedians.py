@@ -6,6 +6,7 @@ import numpy as np
 
 from digitpad.algorithms.centres.alternation import AlternatingClusterer
 from digitpad.algorithms.centres.partition import Partition
+from digitpad.algorithms.centres.points import for_kernels
 from digitpad.core.archive import Arrays
 from digitpad.core.threads import blocks
 from digitpad.features.contract import Learnt
@@ -54,9 +55,7 @@ class KMedians(AlternatingClusterer):
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
         from digitpad.algorithms.kernels import centres as kernels
 
-        distances = kernels.manhattan(
-            np.ascontiguousarray(x), np.arange(len(x)), learned["centres"]
-        )
+        distances = kernels.manhattan(for_kernels(x), np.arange(len(x)), learned["centres"])
         return distances.T / -learned["unit"]
 
     def pictures(self, learned: Arrays) -> list[Learnt]:

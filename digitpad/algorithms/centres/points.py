@@ -19,7 +19,7 @@ _HALF_WAY = 30  # steps; nobody knows beforehand how many a run will take
 
 class Points:
     def __init__(self, x: np.ndarray, report: Report = silent) -> None:
-        self.x = x = np.ascontiguousarray(x, dtype=np.float32)
+        self.x = x = for_kernels(x)
         self.rows = np.arange(len(x))
         self._report, self._steps = report, 0
         self.norms = np.concatenate(self.in_blocks(lambda b: np.vecdot(x[b], x[b]), 10))
@@ -63,6 +63,13 @@ class Points:
         from digitpad.algorithms.kernels import centres as kernels
 
         return kernels.euclidean(self.x, self.norms, rows, centres)
+
+
+def for_kernels(x: np.ndarray) -> np.ndarray:
+    """The samples as one type of array, since numba compiles again for each that it meets."""
+    view = np.ascontiguousarray(x, dtype=np.float32).view()
+    view.flags.writeable = False
+    return view
 
 
 def squared_distances(x: np.ndarray, centres: np.ndarray) -> np.ndarray:
