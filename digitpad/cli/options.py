@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, signature
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
+from digitpad.cli.printing import print_note
 from digitpad.core.errors import BadSetting
 
 Data = Annotated[
@@ -40,6 +42,7 @@ def with_import_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**arguments: Any) -> None:
+        _note_a_hidden_path(arguments["data"])
         given = {name: arguments.pop(name) for name in _IMPORT_OPTIONS}
         if any(value is not None for value in given.values()):
             from digitpad.data.options import with_options
@@ -58,3 +61,11 @@ def with_import_options(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = own.replace(parameters=parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
+
+
+def _note_a_hidden_path(data: str | None) -> None:
+    from digitpad.data.catalogue import listings
+    from digitpad.data.options import exists
+
+    if data and Path(data).name == data and exists(data) and data in listings():
+        print_note(f"Using the dataset called '{data}'; for the path here, write ./{data}.")

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +13,8 @@ from typing import BinaryIO
 from digitpad.core.errors import BadFile
 
 PathLike = str | os.PathLike[str]
+
+_ABANDONED_SECONDS = 24 * 3600
 
 
 @contextmanager
@@ -59,6 +62,7 @@ def _temporary_beside(path: PathLike) -> Iterator[tuple[Path, Path]]:
     if target.exists() and not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, "it is read-only")
     target.parent.mkdir(parents=True, exist_ok=True)
+    _sweep(target.parent)
     temporary = target.with_name(f".digitpad-{uuid.uuid4().hex}.part")
     try:
         temporary.touch(exist_ok=False)
@@ -68,3 +72,11 @@ def _temporary_beside(path: PathLike) -> Iterator[tuple[Path, Path]]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _sweep(folder: Path) -> None:
+    """Remove what was left by saves that were killed, once no other can still be writing it."""
+    with suppress(OSError):
+        for left in folder.glob(".digitpad-*.part"):
+            if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
+                left.unlink()

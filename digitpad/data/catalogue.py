@@ -20,6 +20,7 @@ from digitpad.ink.measuring import MNIST_FRAMING
 
 DEFAULT_DATASET = "mnist16"
 
+# Its own strokes measure 0.19, but more drawings are read rightly with a thinner pen.
 _OPTDIGITS = Framing(8, 8, 1.0, "keep", "box", pen=0.15, binary=False, widest=0.75)
 
 
@@ -35,6 +36,22 @@ class Listing:
     def ready(self) -> bool:
         """False until Semeion has been downloaded, and while `mine` is empty."""
         return self.is_ready()
+
+
+@cache
+def _bundled(name: str, framing: Framing, shuffled: bool) -> Dataset:
+    with np.load(bundled(f"resources/datasets/{name}.npz"), allow_pickle=False) as npz:
+        train, test = (
+            Dataset(
+                name,
+                scaled_pixels(npz[f"x_{part}"]),
+                npz[f"y_{part}"].astype(np.int64),
+                framing,
+                shuffled=shuffled,
+            )
+            for part in ("train", "test")
+        )
+    return replace(train, test=test).shared()
 
 
 _OWN = {
@@ -146,19 +163,3 @@ def imported_path(name: str) -> Path:
     if (path := known[name].path) is None:
         raise BadSetting(f"Only imported datasets can be deleted, and '{name}' is not one.")
     return path
-
-
-@cache
-def _bundled(name: str, framing: Framing, shuffled: bool) -> Dataset:
-    with np.load(bundled(f"resources/datasets/{name}.npz"), allow_pickle=False) as npz:
-        train, test = (
-            Dataset(
-                name,
-                scaled_pixels(npz[f"x_{part}"]),
-                npz[f"y_{part}"].astype(np.int64),
-                framing,
-                shuffled=shuffled,
-            )
-            for part in ("train", "test")
-        )
-    return replace(train, test=test).shared()

@@ -43,14 +43,13 @@ class Levels:
     def inverted(self) -> "Levels":
         return Levels(self.ink, self.paper)
 
-    def scale(self, pixels: np.ndarray) -> np.ndarray:
-        scaled = pixels.astype(np.float32, order="C")
-        if self.paper > self.ink:
-            np.subtract(np.float32(self.paper), scaled, out=scaled)
-        elif self.paper:
-            scaled -= np.float32(self.paper)
-        scaled /= abs(np.float32(self.ink) - np.float32(self.paper))
-        return scaled
+    def scale(self, pixels: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+        paper, ink = np.float32(self.paper), np.float32(self.ink)
+        if paper > ink:
+            pixels = np.subtract(paper, pixels, out=out, dtype=np.float32)
+        elif paper:
+            pixels = np.subtract(pixels, paper, out=out, dtype=np.float32)
+        return np.divide(pixels, abs(ink - paper), out=out, dtype=np.float32, order="C")
 
 
 def scaled_pixels(pixels: np.ndarray) -> np.ndarray:
@@ -64,7 +63,7 @@ def exact_images(pixels: np.ndarray, levels: Levels) -> np.ndarray:
     images = np.empty(pixels.shape, np.float32)
     printed = pixels.dtype.kind == "f"
     for block in blocks(pixels):
-        images[block] = levels.scale(pixels[block])
+        levels.scale(pixels[block], out=images[block])
         printed = printed and _in_steps(images[block], 255, _ROUNDING)
     if printed:
         for block in blocks(images):

@@ -61,20 +61,26 @@ def _check_origin(origin: Origin) -> None:
 
 def _check_results(model: Model, results: Results) -> None:
     _require(_finite([results.seconds, *results.metrics.values()]))
-    _require(results.curve.ndim == 1 and results.curve.dtype.kind in "iuf")
+    _require(results.curve.ndim == 1 and _numeric(results.curve, results.confusion))
     _require(all(isinstance(note, str) for note in results.notes))
     _require(results.confusion is None or results.confusion.shape == (len(model.classes),) * 2)
     if acceptance := results.acceptance:
         _require(acceptance.shares.ndim == 1 and acceptance.shares.shape == acceptance.errors.shape)
+        _require(_numeric(acceptance.shares, acceptance.errors))
         _require(_finite([acceptance.sure_share, acceptance.sure_error]))
     for frame in results.frames:
         clusters = len(() if model.cluster_names is None else model.cluster_names)
         _require(isinstance(frame.step, int))
         _require(frame.means.shape == (clusters, *model.framing.shape))
         _require(frame.sizes is None or frame.sizes.shape == (clusters,))
+        _require(_numeric(frame.means, frame.sizes, frame.table))
         if frame.table is not None:
             columns = () if frame.classes is None else frame.classes.shape
             _require(frame.table.shape == (clusters, *columns) and frame.table.ndim == 2)
+
+
+def _numeric(*arrays: np.ndarray | None) -> bool:
+    return all(each is None or each.dtype.kind in "iuf" for each in arrays)
 
 
 def _finite(numbers: Iterable[float]) -> bool:

@@ -31,26 +31,25 @@ def follow():
         peak = max(peak, memory().rss)
         time.sleep(0.02)
 threading.Thread(target=follow, daemon=True).start()
-start = time.thread_time()
+cpu, clock = time.process_time(), time.perf_counter()
 loaded = {load}
-print([time.thread_time() - start, (max(peak, memory().rss) - before) / 1e6])
+cpu, clock = time.process_time() - cpu, time.perf_counter() - clock
+print([clock, cpu, (max(peak, memory().rss) - before) / 1e6])
 """
 
 
 def measure(loader, path, repeats):
-    """The least CPU seconds, and the most megabytes that loading added."""
+    """The least seconds by the clock and of CPU, and the most megabytes that loading added."""
     imports, load = LOADERS[loader]
     command = [sys.executable, "-c", MEASURED.format(imports=imports, load=load), str(path)]
     runs = np.array([json.loads(subprocess.check_output(command)) for _ in range(repeats)])
-    return np.array([runs[:, 0].min(), runs[:, 1].max()])
+    return np.array([*runs[:, :2].min(axis=0), runs[:, 2].max()])
 
 
 def report(title, ours, other, name):
-    seconds, megabytes = ours / other
-    print(
-        f"{title}: {ours[0]:.2f} s and {ours[1]:,.0f} MB; {name} {other[0]:.2f} s and "
-        f"{other[1]:,.0f} MB; ratios {seconds:.2f} and {megabytes:.2f}"
-    )
+    print(f"{title}, against {name}")
+    for unit, own, theirs in zip(("seconds", "CPU seconds", "MB"), ours, other, strict=True):
+        print(f"  {unit:12}{own:9.2f}{theirs:9.2f}   ratio {own / theirs:.2f}")
 
 
 def main():

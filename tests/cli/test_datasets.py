@@ -28,6 +28,13 @@ def test_import_use_export_and_delete(command, path, tmp_path):
     assert "no dataset called 'class'" in command("data", "show", "class").err and path.exists()
 
 
+def test_a_name_that_hides_a_path_says_so(command, path, monkeypatch):
+    monkeypatch.chdir(path.parent)
+    path.rename("optdigits")
+    assert "./optdigits" in command("data", "show", "optdigits").err
+    assert "200 images" in command("data", "show", "./optdigits").out
+
+
 def test_options_reach_the_model_and_the_other_commands(command, path, tmp_path):
     out, options = tmp_path / "model.npz", ("--data", path, "--orientation", "flipped")
     trained = command("train", "naive-bayes", *options, "--out", out, "--json").json["metrics"]

@@ -140,3 +140,12 @@ def test_a_private_file_stays_private_and_a_link_a_link(tmp_path):
         file.write(b"new")
     assert (tmp_path / "kept").read_text() == "new"
     assert (tmp_path / "kept").stat().st_mode & 0o777 == 0o600
+
+
+def test_only_what_a_killed_save_left_long_ago_is_swept_away(tmp_path):
+    for name in (".digitpad-old.part", "old.part"):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (0, 0))
+    (tmp_path / ".digitpad-new.part").touch()
+    check_writable(tmp_path / "out")
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".digitpad-new.part", "old.part"]

@@ -56,7 +56,8 @@ def read_npy(name: str, images: Entry, labels: Entry | None, options: ImportOpti
         raise BadData(f"{name} has {count:,} images but {sum(given):,} labels for them.")
     pixels = _array(name, images).reshape(count, *shape, 3 if colour else 1)
     pixels = pixels.mean(axis=3, dtype=np.float32) if colour else pixels[..., 0]
-    return Part(pixels, labels and clean_labels(name, _array(name, labels)), "numpy arrays")
+    named = clean_labels(name, _array(name, labels)) if labels else None
+    return Part(pixels, named, "numpy arrays")
 
 
 def _header(name: str, entry: Entry) -> tuple[tuple[int, ...], np.dtype]:

@@ -155,7 +155,8 @@ def _walk(root: Path, report: Report) -> list[Entry]:
     def refuse(error: OSError) -> None:
         raise error
 
-    entries, seen = [], set()
+    entries: list[Entry] = []
+    seen = set()
     for folder, folders, names in os.walk(root, onerror=refuse, followlinks=True):
         if (real := os.path.realpath(folder)) in seen:  # a link may lead in a circle
             folders.clear()

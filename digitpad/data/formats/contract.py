@@ -5,7 +5,6 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from io import TextIOWrapper
 from pathlib import Path, PurePosixPath
 from typing import IO, Self, cast
@@ -47,15 +46,17 @@ class Entry:
     @classmethod
     def of(cls, path: Path, root: Path) -> Self:
         place = PurePosixPath(path.relative_to(root).as_posix())
-        return cls(str(path), place, path.stat().st_size, partial(path.open, "rb"))
+        return cls(str(path), place, path.stat().st_size, lambda: path.open("rb"))
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """Its bytes, unpacked if they are gzipped. Damage that the block meets names the file."""
         with reading(self.name), self.opener() as file:
-            packed = file.read(2) == _GZIP
-            file.seek(0)
-            yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if packed else file
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if _is_gzipped(file) else file
+
+    def is_gzipped(self) -> bool:
+        with reading(self.name), self.opener() as file:
+            return _is_gzipped(file)
 
     def start(self, size: int = 4096) -> bytes:
         with self.open() as file:
@@ -76,6 +77,12 @@ class Entry:
                 number += len(lines)
                 if number > most:
                     raise TooLarge(f"{self.name} has more lines than the limit of {most:,}.")
+
+
+def _is_gzipped(file: IO[bytes]) -> bool:
+    start = file.read(len(_GZIP))
+    file.seek(0)
+    return start == _GZIP
 
 
 @contextmanager

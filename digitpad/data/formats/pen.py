@@ -38,7 +38,8 @@ def read_json_lines(entry: Entry, report: Report) -> Part:
     for _, lines in entry.lines():
         count += sum(map(bool, lines))
         check_size(entry.name, count, GRID16.shape, 2)
-    grids, labels = [], []
+    grids: list[np.ndarray] = []
+    labels = []
     for number, line in _numbered(entry.lines()):
         try:
             record = json.loads(line)
@@ -79,7 +80,7 @@ def read_unipen(entry: Entry, report: Report) -> Part:
         raise BadData(f"{entry.name} has no .SEGMENT line that can be read.")
     check_size(entry.name, len(segments), GRID16.shape, 2)
     ends = [*(each.follows for each in segments[1:]), len(parsed.components)]
-    grids = []
+    grids: list[np.ndarray] = []
     for segment, end in zip(segments, ends, strict=True):
         report(0.2 + 0.8 * len(grids) / len(segments))
         strokes = _strokes_of(entry, segment, end, parsed.components)

@@ -2,14 +2,16 @@
 
 import csv
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby, islice
 
 import numpy as np
 
-from digitpad.core.errors import BadData, BadFile
+from digitpad.core.errors import BadData, BadFile, TooLarge
 from digitpad.core.memory import require_memory
 from digitpad.core.progress import Report
 from digitpad.data.formats.contract import Entry, Part
@@ -20,10 +22,10 @@ from digitpad.data.options import ImportOptions
 from digitpad.data.pixels import sample_of
 
 _FEWEST_CELLS = MIN_SIDE**2
-_HEAD_CELLS = 100_000  # of the first rows, from which the layout is judged
+_HEAD_CELLS = 30_000  # of the first rows, from which the layout is judged
 _HEAD_ROWS = 200
 _NARROW_TO_WIDE = (np.uint8, np.int32, np.float32)  # whole numbers parse several times faster
-_FILLER = " \t,;|\"'"
+_FILLED = re.compile(r"[^\s,;|\"']")
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def read_table(entry: Entry, options: ImportOptions, report: Report) -> Part:
     dialect, start, head = _head(entry)
     layout = head.layout(options)
     check_shape(entry.name, layout.shape)
-    rows = _Rows(entry, dialect, head, layout, _count(entry, start, layout, report))
+    rows = _Rows(entry, dialect, head, layout, _most_rows(entry, start, head, layout, report))
     for numbers, lines in _blocks(entry, start):
         report(rows.count / len(rows.numbers))
         rows.add(numbers, lines)
@@ -70,7 +72,7 @@ def read_table(entry: Entry, options: ImportOptions, report: Report) -> Part:
 def _blocks(entry: Entry, start: int = 1) -> Iterator[tuple[list[int], list[str]]]:
     """The rows from `start` on that are not empty, with their numbers."""
     for first, lines in entry.lines():
-        kept = [at for at in range(max(0, start - first), len(lines)) if lines[at].strip(_FILLER)]
+        kept = [at for at in range(max(0, start - first), len(lines)) if _FILLED.search(lines[at])]
         if kept:
             yield [first + at for at in kept], [lines[at] for at in kept]
 
@@ -124,8 +126,13 @@ def _is_remark(cells: list[str]) -> bool:
     return len("".join(filled)) > 2 and len(filled) < 30 and numbers < len(filled) / 2
 
 
-def _count(entry: Entry, start: int, layout: Layout, report: Report) -> int:
+def _most_rows(entry: Entry, start: int, head: Head, layout: Layout, report: Report) -> int:
     """Counting is much quicker than parsing, so a file past a limit is refused early."""
+    if head.is_terse() and not entry.is_gzipped():  # its size alone gives a close bound
+        with suppress(TooLarge):
+            most = entry.size // (2 * len(layout.pixels) - 2) + 1
+            check_size(entry.name, most, layout.shape)
+            return most
     count = 0
     for numbers, _ in _blocks(entry, start):
         report(0)
@@ -217,7 +224,9 @@ class _Rows:
                 for index, column in enumerate(self._texts):
                     if run[0] <= column <= run[-1]:
                         cells[:, index] = table[str(run[0])][:, column - run[0]]
-            return (values, cells) if kind != np.float32 or np.isfinite(values).all() else None
+            return (
+                (values, cells) if values.dtype.kind != "f" or np.isfinite(values).all() else None
+            )
         return None
 
     def _tidied(self, numbers: list[int], lines: list[str]) -> tuple[list[int], list[str]]:

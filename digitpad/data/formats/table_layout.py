@@ -52,7 +52,12 @@ class Head:
     def choices(self) -> tuple[str, ...]:
         """What `label_column` can call the columns near the two ends."""
         edges = dict.fromkeys(self.used[:_EDGE] + self.used[-_EDGE:])
-        return tuple((self.header and self.header[each]) or str(each + 1) for each in edges)
+        header = self.header or [""] * self.width
+        return tuple(header[each] or str(each + 1) for each in edges)
+
+    def is_terse(self) -> bool:
+        """Whether most cells have a single character, as those of whole numbers do."""
+        return len("".join(self._rows[0])) < 2 * self.width
 
     def layout(self, options: ImportOptions) -> Layout:
         options = self._with_headed_shape(options)

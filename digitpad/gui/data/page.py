@@ -65,13 +65,17 @@ class DataPage(Page):
         self.picker = DatasetPicker(state, limit=False)
         self.picker.set_source(state.recall("data/source", DEFAULT_DATASET))
         self.part = combo("Training or test part")
-        self.label = QListWidget(accessibleName="Label to show", uniformItemSizes=True)
+        self.label = QListWidget()
+        self.label.setAccessibleName("Label to show")
+        self.label.setUniformItemSizes(True)
         self.label.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._label_names: list[str | None] = []
         self._label: str | None = None
         self._views: dict[str, View] = {}
-        self.tabs = QTabBar(accessibleName="Views", expanding=False)
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName("Views")
         self.empty = EmptyState("")
+        self._nothing = Card("", (self.empty, 1))
         self._lay_out()
         self.picker.changed.connect(self._load)
         self.part.activated.connect(self._list_labels)
@@ -136,7 +140,7 @@ class DataPage(Page):
         for index, title in enumerate(_VIEWS):
             self.tabs.addTab(title)
             self.command(title, f"Alt+{index + 1}", partial(self.tabs.setCurrentIndex, index))
-        self._right.addWidget(Card("", (self.empty, 1)))
+        self._right.addWidget(self._nothing)
         self.command("Other digits", "Ctrl+R", self._show_others)
         self.command("Save the figure…", keys.Save, self._save_figure)
         self.command("Close the preview", "Esc", self._close_preview)
@@ -216,7 +220,7 @@ class DataPage(Page):
             view.select(self._selection())
 
     def _show_view(self) -> None:
-        self._right.setCurrentWidget(self.view if self._loaded else self._right.widget(0))
+        self._right.setCurrentWidget(self.view if self._loaded else self._nothing)
 
     def _show_others(self) -> None:
         self.tabs.setCurrentIndex(list(_VIEWS).index("Preparation"))

@@ -43,14 +43,11 @@ class DatasetPicker(QWidget):
         self.download_button = button("Download", self._download, tip=semeion.URL)
         self.open_button = button("Open file…", self._install, tip="Use a copy of semeion.data")
         self._fetch = panel(row(self.download_button, self.open_button, None))
-        self.limit_box = QSpinBox(
-            accessibleName="Most samples to use",
-            toolTip=plain_tip("Use at most this many training samples. Fewer is quicker."),
-            maximum=MAX_SAMPLES,
-            singleStep=1000,
-            specialValueText="all",
-            keyboardTracking=False,
-        )
+        self.limit_box = QSpinBox(maximum=MAX_SAMPLES, singleStep=1000)
+        self.limit_box.setAccessibleName("Most samples to use")
+        self.limit_box.setToolTip(plain_tip("Use at most this many samples. Fewer is quicker."))
+        self.limit_box.setSpecialValueText("all")
+        self.limit_box.setKeyboardTracking(False)
         self._reset = icon_button("reset", "Use all", lambda: self.limit_box.setValue(0))
         keeps_room = self._reset.sizePolicy()
         keeps_room.setRetainSizeWhenHidden(True)

@@ -44,6 +44,8 @@ SAVED = {
     "a footnote": CLEAN + "Source: our class\n",
     "two files joined": table(Y[:9], X[:9], header=KAGGLE) + table(Y[9:], X[9:], header=KAGGLE),
     "savetxt": table(Y * 1.0, X * 1.0, delimiter=" ", spell="{:.18e}".format),
+    "very long decimals": table(Y, X / 255, spell="{:.40e}".format),
+    "0.0 to 255.0": table(Y, X, spell="{:.1f}".format),
     "0 to 1": table(Y, (X / 255).round(4)),
     "-1 to 1": table(Y, (X / 127.5 - 1).round(3), delimiter=" "),
     "decimal commas": table(Y, X / 255, delimiter=";").replace(".", ","),
