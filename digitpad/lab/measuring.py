@@ -112,7 +112,8 @@ def clustered(
     model, clustering = fit(algorithm, steps, data, seed, watch)
     assert clustering is not None
     arrays = {"assignment": clustering.assignment}
-    return Outcome(model.results.seconds, clustering_metrics(data, clustering), arrays, model)
+    metrics = clustering_metrics(data, clustering, stage_report(watch, "Scoring"))
+    return Outcome(model.results.seconds, metrics, arrays, model)
 
 
 def paired_p_value(differences: np.ndarray, overlap: float = 0.0) -> float:

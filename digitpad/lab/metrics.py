@@ -3,7 +3,10 @@
 import numpy as np
 import scipy
 
-_BLOCK = 4096
+from digitpad.core.progress import Report, silent
+from digitpad.core.threads import blocks
+
+_BLOCK = 2048
 
 
 def count_table(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
@@ -24,7 +27,12 @@ def agreement(table: np.ndarray) -> dict[str, float]:
     }
 
 
-def sse(images: np.ndarray, assignment: np.ndarray, memberships: np.ndarray | None) -> float:
+def sse(
+    images: np.ndarray,
+    assignment: np.ndarray,
+    memberships: np.ndarray | None,
+    report: Report = silent,
+) -> float:
     """Squared distances from the pixels to their clusters' means, weighted by membership.
 
     With memberships that sum to 1 this is sum |x|^2 - sum_j |sum_i u_ij x_i|^2 / sum_i u_ij.
@@ -32,12 +40,16 @@ def sse(images: np.ndarray, assignment: np.ndarray, memberships: np.ndarray | No
     pixels = images.reshape(len(images), -1)
     clusters = assignment.max() + 1 if memberships is None else memberships.shape[1]
     sums, sizes, squares = np.zeros((clusters, pixels.shape[1])), np.zeros(clusters), 0.0
-    for start in range(0, len(pixels), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        weights = np.eye(clusters)[assignment[block]] if memberships is None else memberships[block]
-        x = pixels[block].astype(np.float64)
-        sums += weights.T @ x
-        sizes += weights.sum(axis=0)
-        squares += np.vdot(x, x)
+    for block in blocks(len(pixels), _BLOCK):
+        report(block.start / len(pixels))
+        x = pixels[block]
+        if memberships is None:
+            cells = np.ones(len(x), x.dtype), assignment[block], np.arange(len(x) + 1)
+            weights = scipy.sparse.csc_array(cells, shape=(clusters, len(x)))
+        else:
+            weights = memberships[block].T.astype(x.dtype)
+        sums += weights @ x
+        sizes += weights.sum(axis=1, dtype=np.float64)
+        squares += np.vecdot(x, x).sum(dtype=np.float64)
     used = sizes > 0
     return max(0.0, float(squares - ((sums[used] ** 2).sum(axis=1) / sizes[used]).sum()))

@@ -81,7 +81,7 @@ def evaluate(model: Model, data: Dataset | None = None, watch: Watch = unwatched
         unseen = data if data.test is None else data.test
     results = Results(model.results.seconds, model.results.curve)
     if isinstance(model.algorithm, Clusterer):
-        metrics = clustering_metrics(data, cluster(model, data, report))
+        metrics = clustering_metrics(data, cluster(model, data, report), report)
         results = replace(results, metrics=metrics)
     elif unseen is None or unseen.labels is None:
         raise BadData(f"{data.title} has no labelled samples that the model was not trained on.")

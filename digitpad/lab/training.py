@@ -18,7 +18,7 @@ from digitpad.algorithms.registry import make_algorithm
 from digitpad.core.errors import BadData
 from digitpad.core.files import PathLike
 from digitpad.core.loading import watching_loads
-from digitpad.core.progress import Snapshot, Watch, stage_report, unwatched
+from digitpad.core.progress import Report, Snapshot, Watch, silent, stage_report, unwatched
 from digitpad.core.settings import Setting
 from digitpad.data.catalogue import DEFAULT_DATASET, load_dataset
 from digitpad.data.dataset import Dataset
@@ -63,7 +63,7 @@ def train(
     model, clustering = fit(algorithm, steps, fitted, seed, watch, replay=True)
     model = replace(model, origin=Origin(data.name, data.fingerprint(), len(data), seed))
     if clustering:
-        metrics = clustering_metrics(data, clustering)
+        metrics = clustering_metrics(data, clustering, stage_report(watch, "Scoring"))
         model = replace(model, results=replace(model.results, metrics=metrics))
     report = stage_report(watch, "Calibrating")
     if isinstance(algorithm, Clusterer) and by_prototypes(algorithm, data):
@@ -150,8 +150,10 @@ def fit(
     return model, clustering
 
 
-def clustering_metrics(data: Dataset, clustering: Clustering) -> dict[str, float]:
-    metrics = {"sse": sse(data.images, clustering.assignment, clustering.memberships)}
+def clustering_metrics(
+    data: Dataset, clustering: Clustering, report: Report = silent
+) -> dict[str, float]:
+    metrics = {"sse": sse(data.images, clustering.assignment, clustering.memberships, report)}
     if data.labels is None:
         return metrics
     classes, y = np.unique(data.labels, return_inverse=True)

@@ -218,7 +218,7 @@ def other_distances(bench: Bench) -> Section:
         {
             "k-means": _kmeans(bench),
             "k-medians": _kmeans(bench, "", "kmedians"),
-            "k-medoids": _kmeans(bench, "", "kmedoids"),
+            "k-medoids": _kmeans(bench, "", "kmedoids:swaps=no"),
             "k-means, centre-weighted": _kmeans(bench, "centre-weight"),
         }
     )
