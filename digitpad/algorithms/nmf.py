@@ -16,7 +16,6 @@ import numpy as np
 from digitpad.algorithms.centres.points import Points
 from digitpad.algorithms.contract import Clustering, FixedClusterer, Samples
 from digitpad.core.archive import Arrays
-from digitpad.core.errors import BadSetting
 from digitpad.core.progress import Report, Snapshot
 from digitpad.core.settings import setting
 from digitpad.features.contract import Layout, Learnt
@@ -41,11 +40,7 @@ class Nmf(FixedClusterer):
     iterations: int = setting(200, "The most steps that a run may take.", 1, 100_000)
 
     def check(self, layout: Layout) -> None:
-        if layout.signed:
-            raise BadSetting(
-                f"nmf cannot come after {layout.made_by}: it only adds parts together, "
-                f"and {layout.made_by} makes negative features."
-            )
+        layout.require_unsigned(self.name, "it only adds parts together")
 
     def working_memory(self, samples: int, layout: Layout) -> int:
         return self.clusters * (16 * samples + 100 * layout.width)

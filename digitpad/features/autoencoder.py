@@ -12,7 +12,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from digitpad.core.archive import Arrays
-from digitpad.core.errors import BadSetting
 from digitpad.core.lbfgs import Precondition, minimise
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
@@ -37,11 +36,7 @@ class Autoencoder(Step):
     hidden: int = setting(600, "How many hidden units there are.", 1, 2000)
 
     def output(self, given: Layout) -> Layout:
-        if given.signed:
-            raise BadSetting(
-                f"autoencoder cannot come after {given.made_by}: it redraws values from 0 to 1, "
-                f"and {given.made_by} makes negative ones."
-            )
+        given.require_unsigned(self.name, "it redraws values from 0 to 1")
         return Layout(self.hidden, made_by=self.name)
 
     def fit(self, x: np.ndarray, given: Layout, rng: np.random.Generator, report: Report) -> Arrays:

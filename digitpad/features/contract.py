@@ -26,6 +26,13 @@ class Layout:
             raise BadSetting(f"{user} works on pixels, so it cannot come after {self.made_by}.")
         return self.shape
 
+    def require_unsigned(self, user: str, reason: str) -> None:
+        if self.signed:
+            raise BadSetting(
+                f"{user} cannot come after {self.made_by}: {reason}, "
+                f"and {self.made_by} makes negative features."
+            )
+
 
 @dataclass(frozen=True)
 class Learnt:

@@ -12,6 +12,7 @@ Strokes = list[np.ndarray]
 """Each stroke is an (n, 2) array of x, y with n >= 1; y runs downwards."""
 
 MAX_POINTS = 200_000
+MAX_LENGTH = 5000  # of the pen's path, in widths of the drawing; a filled blob takes about 100
 DRAWN_SIZE = 64  # pixels along the long side: four or more for each cell of a 16x16 grid
 
 
@@ -32,6 +33,9 @@ def as_strokes(strokes: Iterable[Any]) -> Strokes:
         raise shape_error
     if not all((np.abs(stroke) < 1e100).all() for stroke in checked):
         raise BadData("A stroke has a point that is not a finite number.")
+    length = sum(np.hypot(*np.diff(stroke, axis=0).T).sum() for stroke in checked)
+    if checked and length > MAX_LENGTH * np.ptp(np.concatenate(checked), axis=0).max():
+        raise TooLarge(f"The pen crosses the drawing more than {MAX_LENGTH:,} times.")
     return checked
 
 

@@ -91,3 +91,5 @@ def test_what_is_not_strokes_is_refused(bad):
 def test_an_endless_stroke_is_refused():
     with pytest.raises(TooLarge):
         as_strokes([np.zeros((MAX_POINTS + 1, 2))])
+    with pytest.raises(TooLarge, match="crosses"):
+        as_strokes([[(0, 0), (9, 9)] * 3000])
