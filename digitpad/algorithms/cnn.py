@@ -55,10 +55,16 @@ class Cnn(Classifier):
 
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
         report(0)
+        blocks = self.blocks(data.layout.grid(self.name), rng)
+        return self.descend(Network(blocks, data.classes, rng), data, rng, report)
+
+    def descend(
+        self, network: "Network", data: Labelled, rng: np.random.Generator, report: Report
+    ) -> Arrays:
+        """Train a network, new or not."""
         shape, n = data.layout.grid(self.name), len(data.y)
         sample = data.x[:: max(1, n // 500)]
         binary = bool(((sample == 0) | (sample == 1)).all())
-        network = Network(self.blocks(shape, rng), data.classes, rng)
         muon = Muon([block.kernel for block in network.blocks])
         adam = Adam([network.weights, network.bias, *(block.bias for block in network.blocks)])
         size = min(self.batch, n)

@@ -1,7 +1,7 @@
 """One digit from ink: framed as the model's own digits were, scored, and given a verdict."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,15 @@ from digitpad.core.errors import BadData
 from digitpad.core.files import PathLike
 from digitpad.ink.framing import Stages
 from digitpad.ink.strays import without_strays
-from digitpad.ink.strokes import as_strokes
+from digitpad.ink.strokes import Strokes, as_strokes, bounds
 from digitpad.lab.model import Model
 from digitpad.lab.store import BUILT_IN, load_model
-from digitpad.reading.teaching import taught_probabilities
+from digitpad.reading.teaching import follows_lessons, with_lessons
 
 _REJECTED = 0.9  # ink is called "not a digit" only on strong evidence, and "unsure" before that
+_REJECTED_TANGLE = 0.5
+_TANGLE = 5.0  # times its size: more line than any digit takes, unless it is traced over
+_OTHER_BOXES = (-0.04, 0.04)  # of the grid: about two thirds of a cell smaller and larger
 _WORTH_NAMING = 0.02  # the least probability at which a runner-up is named
 
 Label = int | str
@@ -59,9 +62,14 @@ def recognise_all(strokes: Iterable[Any], models: Sequence[Model]) -> list[Guess
     """Each model's guess. The ink is framed once for all the models that share a framing."""
     drawing = without_strays(as_strokes(strokes))
     if not drawing:
-        return [_guess(model, None) for model in models]
+        return [guess_from(model, None) for model in models]
     stages = {framing: framing.strokes(drawing) for framing in {model.framing for model in models}}
-    return [_guess(model, stages[model.framing]) for model in models]
+    rejection = _REJECTED_TANGLE if _is_tangle(drawing) else _REJECTED
+    guesses = []
+    for model in models:
+        framed = stages[model.framing]
+        guesses.append(guess_from(model, framed, _other_views(model, framed), rejection))
+    return guesses
 
 
 def recognise_picture(ink: np.ndarray, model: Model | PathLike | None = None) -> Guess:
@@ -69,21 +77,41 @@ def recognise_picture(ink: np.ndarray, model: Model | PathLike | None = None) ->
     ink, model = np.asarray(ink), _chosen(model)
     if ink.ndim != 2 or ink.dtype.kind not in "buif" or not np.isfinite(ink).all():
         raise BadData("A picture must be finite numbers of shape (rows, columns).")
-    return _guess(model, model.framing.picture(ink) if (ink > 0).any() else None)
+    return guess_from(model, model.framing.picture(ink) if (ink > 0).any() else None)
 
 
 def _chosen(model: Model | PathLike | None) -> Model:
     return model if isinstance(model, Model) else load_model(BUILT_IN if model is None else model)
 
 
-def _guess(model: Model, stages: Stages | None) -> Guess:
+def _is_tangle(drawing: Strokes) -> bool:
+    length = sum(np.hypot(*np.diff(stroke, axis=0).T).sum() for stroke in drawing)
+    return bool(length > _TANGLE * np.abs(np.subtract(*bounds(drawing))).max())
+
+
+def _other_views(model: Model, stages: Stages) -> list[np.ndarray]:
+    """For the shipped model, the ink at two more sizes: a fine line's cells are partly chance."""
+    changes = _OTHER_BOXES if follows_lessons(model) else ()
+    framings = [replace(model.framing, box=model.framing.box + change) for change in changes]
+    return [framing.picture(stages.cropped).grid for framing in framings]
+
+
+def guess_from(
+    model: Model,
+    stages: Stages | None,
+    other_views: Sequence[np.ndarray] = (),
+    rejection: float = _REJECTED,
+) -> Guess:
+    """The answer to ink that is already framed. Scores are averaged over any other views of it."""
     is_digit = model.is_answer
     classes = model.classes[is_digit]
     if stages is None:
         return Guess(None, 0.0, False, classes, np.zeros(len(classes)), None)
-    probabilities = taught_probabilities(model, stages.grid[None])[0, is_digit]
+    scores = model.scores(np.array([stages.grid, *other_views])).mean(axis=0, keepdims=True)
+    scores = with_lessons(model, stages.grid[None], scores)
+    probabilities = model.calibration.probabilities(scores)[0, is_digit]
     rejected, confidence = 1 - float(probabilities.sum()), float(probabilities.max())
-    if rejected >= _REJECTED:
+    if rejected >= rejection:
         return Guess(None, rejected, False, classes, probabilities, stages)
     digit = classes[probabilities.argmax()].item()
     return Guess(

@@ -13,7 +13,7 @@ from digitpad.lab.figures import ImageGrid
 from digitpad.lab.model import Model
 from digitpad.lab.runs import as_trained
 from digitpad.reading.digit import Guess
-from digitpad.reading.teaching import embedding, memory
+from digitpad.reading.teaching import embedding, memory, with_lessons
 
 _PLACES = 15  # along each side, at most, where a patch is changed
 _SHORTLIST = 150
@@ -28,11 +28,13 @@ def important_cells(guess: Guess, model: Model, watch: Watch = unwatched) -> Ima
     spans = [_spans(side) for side in grid.shape]
     patches = np.array([np.outer(down, across) for down, across in product(*spans)])
     changed = np.concatenate([grid[None], np.where(patches, 1 - grid, grid)])
-    scores = model.scores(changed, stage_report(watch, "Explaining")).astype(np.float64)
+    scores = model.scores(changed, stage_report(watch, "Explaining"))
+    scores = with_lessons(model, changed, scores).astype(np.float64)
     answer = ~model.is_answer if guess.digit is None else model.classes == guess.digit
     # Odds, unlike a probability close to 1, still move when the evidence does.
     scores = np.maximum(model.calibration.scale * scores, -1e9)
-    support = scores[:, answer][:, 0] - scipy.special.logsumexp(scores[:, ~answer], axis=1)
+    rivals = np.logaddexp.reduce(scores[:, ~answer], axis=1, initial=-1e9)
+    support = scores[:, answer][:, 0] - rivals
     effects = np.tensordot(support[0] - support[1:], patches, 1) / patches.sum(axis=0)
     effects /= np.abs(effects).max() or 1
     return ImageGrid("Cells that mattered most", effects[None], signed=True)

@@ -1,7 +1,8 @@
 """How the shipped model follows the user's lessons, with its own weights untouched.
 
 Ink is compared with each lesson in the network's last convolutions, which see strokes and their
-places but have not yet reduced them to ten digits. The nearest lesson of each digit then votes.
+places but have not yet reduced them to ten digits. The nearest lesson of each digit tips a
+close call if it is somewhat alike, and overrules the network if it is very alike.
 """
 
 from collections.abc import Sequence
@@ -10,15 +11,18 @@ from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import scipy
 
 from digitpad.algorithms.cnn import Cnn
-from digitpad.core.progress import Report, silent
 from digitpad.data.lessons import Lesson, standing, stored_lessons
 from digitpad.ink.strays import without_strays
 from digitpad.lab.model import Model
 from digitpad.lab.store import BUILT_IN
 
-_ALIKE = 0.8  # the likeness at which a lesson's vote weighs as much as the whole network's
+# Likeness runs from 0 to 1. One writer's drawings of a digit are about 0.9 alike; of two, 0.5.
+_HINT_FROM, _HINT = 0.62, 30.0  # a lesson adds this much to its digit's score for each unit above
+_OVERRULES_DIGIT = 0.85  # from here a lesson outweighs the network, however sure that is
+_OVERRULES_NO_DIGIT = 0.72  # an odd form is in nobody's way, so it may reach further
 _STEEPNESS = 40.0
 
 _framed: WeakKeyDictionary[Lesson, dict[Model, tuple[np.ndarray, np.ndarray]]] = WeakKeyDictionary()
@@ -43,23 +47,21 @@ def memory(model: Model) -> Memory | None:
     return _remembered(model, tuple(lessons)) if lessons else None
 
 
-def taught_probabilities(model: Model, grids: np.ndarray, report: Report = silent) -> np.ndarray:
-    """(n, classes) calibrated probabilities of framed grids, after any lessons."""
-    probabilities = model.calibration.probabilities(model.scores(grids, report))
+def with_lessons(model: Model, grids: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """The model's scores for some grids, after any lessons."""
     taught = memory(model)
     if taught is None:
-        return probabilities
+        return scores
     likeness = embedding(model, grids) @ taught.embeddings.T
     nearest = np.column_stack(
         [likeness[:, taught.labels == label].max(axis=1, initial=-1) for label in model.classes]
     )
-    return with_votes(probabilities, nearest, model.is_answer)
-
-
-def with_votes(probabilities: np.ndarray, nearest: np.ndarray, is_digit: np.ndarray) -> np.ndarray:
-    """`nearest` is (n, classes): the likeness of each class's nearest lesson."""
-    weights = probabilities + np.exp(_STEEPNESS * (nearest - _ALIKE))
-    return weights / weights.sum(axis=1, keepdims=True)
+    scale = model.calibration.scale
+    no_digit = scipy.special.softmax(scale * scores, axis=1) @ ~model.is_answer
+    overrules = np.interp(no_digit, (0, 1), (_OVERRULES_DIGIT, _OVERRULES_NO_DIGIT))
+    hinted = scale * scores + _HINT * np.maximum(nearest - _HINT_FROM, 0)
+    votes = _STEEPNESS * (nearest - overrules[:, None])
+    return np.logaddexp(scipy.special.log_softmax(hinted, axis=1), votes) / scale
 
 
 def embedding(model: Model, grids: np.ndarray) -> np.ndarray:

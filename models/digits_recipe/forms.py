@@ -50,7 +50,7 @@ def _spline(count: int) -> np.ndarray:
 
 
 def scribble(rng: np.random.Generator) -> Strokes:
-    kind, count = rng.integers(5), rng.integers(8, 24)
+    kind, count = rng.integers(5), rng.integers(7, 20)
     if kind == 0:  # a tangle
         return [curve(rng.random((count, 2)))]
     if kind == 1:  # crossing lines

@@ -8,6 +8,9 @@ from digitpad.ink.framing import GRID16
 from digitpad.ink.strokes import Strokes, bounds, trace
 from models.digits_recipe.forms import curve
 
+FRAMING = replace(GRID16, pen=0.075)
+"""The app's grid with a finer pen than MNIST's, which keeps small loops and gaps open."""
+
 
 def unit(strokes: Strokes) -> Strokes:
     """Centred on the origin, with a long side of 1."""
@@ -21,6 +24,8 @@ def varied(strokes: Strokes, rng: np.random.Generator) -> Strokes:
     if rng.random() < 0.07:  # traced over, in whole or in part
         again = strokes if rng.random() < 0.6 else [strokes[rng.integers(len(strokes))]]
         strokes = strokes + [stroke + _drift(len(stroke), 4, 0.035, rng) for stroke in again]
+    if rng.random() < 0.02:  # a click on the way
+        strokes = [*strokes, rng.uniform(*bounds(strokes))[None] * 1.2]
     turn, slant = rng.normal(0, 0.08), rng.normal(-0.03, 0.15)
     linear = np.array([[np.exp(rng.normal(0, 0.17)), turn], [slant - turn, 1]])
     bends = rng.normal(0, 0.13, (3, 2))
@@ -32,8 +37,8 @@ def varied(strokes: Strokes, rng: np.random.Generator) -> Strokes:
 
 def grid(strokes: Strokes, rng: np.random.Generator) -> np.ndarray:
     """Mostly with the canvas's own pen; otherwise with one as thin or thick as in a picture."""
-    pen = GRID16.pen if rng.random() < 0.6 else rng.uniform(0.075, 0.18)
-    return replace(GRID16, pen=pen).strokes(strokes).grid.astype(bool)
+    pen = FRAMING.pen if rng.random() < 0.75 else rng.uniform(0.06, 0.18)
+    return replace(FRAMING, pen=pen).strokes(strokes).grid.astype(bool)
 
 
 def _by_device(points: np.ndarray, rng: np.random.Generator) -> np.ndarray:

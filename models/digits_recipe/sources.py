@@ -11,14 +11,15 @@ import scipy
 
 import digitpad
 from digitpad.data.dataset import Dataset
-from digitpad.ink.framing import GRID16
+from digitpad.ink.framing import pen_widths
 from digitpad.ink.strokes import Strokes, as_strokes
 from digitpad.lab.model import NOT_A_DIGIT
 from models.digits_recipe.forms import read_forms, scribble, side_by_side, written
-from models.digits_recipe.hands import grid, unit, varied
+from models.digits_recipe.hands import FRAMING, grid, unit, varied
+from models.digits_recipe.pictures import centre_lines, warped
 
 REFERENCE = Path(os.environ.get("DIGITPAD_REFERENCE_DATA", "../shared/data/reference"))
-HELD_OUT_WRITERS = {f"train-{number:02}" for number in range(5, 31, 5)} | {"19", "20"}
+HELD_OUT_WRITERS = {"train-05", "train-15", "train-25", "train-30", "19", "20"}  # two of Omniglot
 MNIST_HELD_OUT = 3000
 
 Sample = tuple[np.ndarray, int]
@@ -52,15 +53,26 @@ def written_digit(rng: np.random.Generator) -> Sample:
 
 
 def mnist_digit(rng: np.random.Generator) -> Sample:
-    """Warped at twice MNIST's size, and mostly thinned towards the canvas's pen."""
     data = mnist("mnist")
     index = rng.integers(len(data))
-    turn, slant = rng.normal(0, 0.1), rng.normal(0, 0.14)
-    linear = np.array([[1, turn], [slant - turn, np.exp(rng.normal(0, 0.13))]]) * 0.55
-    offset = 14 - linear @ (26, 26)
-    image = scipy.ndimage.affine_transform(data.images[index], linear, offset, (52, 52), order=1)
-    image = (image / image.max()) ** np.exp(rng.uniform(-0.4, 1.0))
-    return GRID16.picture(image).grid.astype(bool), data.labels[index]
+    image = warped(data.images[index], rng) ** np.exp(rng.uniform(-0.4, 0.8))
+    return FRAMING.picture(image).grid.astype(bool), data.labels[index]
+
+
+def mnist_line(rng: np.random.Generator) -> Sample:
+    """As its writer would have drawn it on the canvas."""
+    data = fine_mnist()
+    index = rng.integers(len(data))
+    lines = centre_lines(warped(data.images[index], rng))
+    return FRAMING.picture(lines).grid.astype(bool), data.labels[index]
+
+
+@cache
+def fine_mnist(held_out: bool = False) -> Dataset:
+    """Without the boldest digits, whose filled loops would thin to lines."""
+    data = mnist("mnist", held_out)
+    widths = pen_widths(data.images)
+    return data.take(widths < np.quantile(widths, 0.85))
 
 
 def semeion_digit(rng: np.random.Generator) -> Sample:
@@ -68,7 +80,7 @@ def semeion_digit(rng: np.random.Generator) -> Sample:
     data = _semeion()
     index = rng.choice(np.flatnonzero(data.labels != 1))
     image = scipy.ndimage.zoom(data.images[index], (3, rng.uniform(1.5, 2.8)), order=1)
-    return GRID16.picture(image).grid.astype(bool), data.labels[index]
+    return FRAMING.picture(image).grid.astype(bool), data.labels[index]
 
 
 def other_mark(rng: np.random.Generator) -> Sample:

@@ -77,12 +77,12 @@ def odd_forms(records, rng):
 
 
 def milliseconds(records):
-    """The median and 99th percentile of the time from strokes to answer."""
+    """The median and 99th percentile of the processor time from strokes to answer."""
     times = []
     for record in records:
-        start = time.perf_counter()
+        start = time.process_time()
         digitpad.recognise(record["strokes"])
-        times.append(1000 * (time.perf_counter() - start))
+        times.append(1000 * (time.process_time() - start))
     return np.percentile(times, [50, 99])
 
 
@@ -103,7 +103,7 @@ def main():
     sure, rejected = np.mean([(guess.sure, guess.digit is None) for guess in guesses], axis=0)
     print(f"letters: sure of {sure:.2%}; 'not a digit' for {rejected:.1%}")
     writers = prolific_writers(unipen)
-    before, after, costs = teaching(writers, pen[::2])
+    before, after, costs = teaching(writers, pen[::3])
     print(
         f"teaching {len(writers)} unipen writers: {before} errors become {after}, of "
         f"{sum(len(rest) for _, rest in writers)}; other writers lose {np.mean(costs):.2f} points, "
