@@ -9,6 +9,7 @@ import numpy as np
 from digitpad.core.errors import BadData
 
 _USUAL_TOPS = (1, 16, 255, 65535)
+_BITS_OF_ONE = np.float32(1).view(np.uint32)
 _SAMPLE = 1000  # images: enough to judge a whole file by
 _BLOCK_PIXELS = 1 << 18  # at a time, so that temporaries stay in the cache
 _ROUNDING = 0.15  # of a grey level: what printing it with three decimals can lose
@@ -54,6 +55,9 @@ class Levels:
 
 def scaled_pixels(pixels: np.ndarray) -> np.ndarray:
     """Float32 from 0 to 1, from any of the usual ranges."""
+    # Read as whole numbers, only the floats from 0 to 1 are this small: one pass, not two.
+    if pixels.dtype == np.float32 and pixels.view(np.uint32).max(initial=0) <= _BITS_OF_ONE:
+        return pixels
     levels = Levels.spanning(float(pixels.min(initial=0)), float(pixels.max(initial=0)))
     return pixels.astype(np.float32, copy=False) if levels == Levels(0, 1) else levels.scale(pixels)
 

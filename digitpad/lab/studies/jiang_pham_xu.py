@@ -19,6 +19,7 @@ from digitpad.lab.studies.findings import Claim, Section, claim_higher, claim_ne
 ACCURACY = "cluster_accuracy"
 AXIS = "Cluster accuracy (%)"
 RANDOM = "kmeans:init=random"
+SIGMOID = "mlp:activation=sigmoid,layers=2"
 
 
 def _kmeans(bench: Bench, prep: str = "", algorithm: str = "kmeans") -> Experiment:
@@ -280,9 +281,9 @@ def all_methods(bench: Bench) -> Section:
         {
             "Spiking network": testing(f"spiking:neurons={neurons}", 3, "", shown),
             "Linear SVM": testing("linear-svm", 3, "", most),
-            "Sigmoid network": testing("mlp:activation=sigmoid", 3, "", some),
+            "Sigmoid network": testing(SIGMOID, 3, "", some),
             "Sigmoid network, steps too long": testing(
-                "mlp:activation=sigmoid,rate=1", 3, "", some
+                f"{SIGMOID},descent=plain,rate=20", 3, "", some
             ),
         }
     )
@@ -300,8 +301,8 @@ def all_methods(bench: Bench) -> Section:
         "As in the paper, a clusterer's bar is the accuracy of its clusters, and the others' is "
         f"on held-out digits. The spiking network has {neurons} neurons and {shown:,} digits, as "
         f"plain pixels; the sigmoid networks have {some:,}. The paper's network oscillated without "
-        "converging, so the last bar has the same network with a learning rate of 1, to see "
-        "whether that alone gives such a figure.",
+        "converging, so the last bar has the same network under plain gradient descent with "
+        "steps far too long: one way to get such a figure.",
         [
             Bars(
                 "Accuracy of each method",

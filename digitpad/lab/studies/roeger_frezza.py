@@ -49,7 +49,7 @@ TABLE_1 = {
 TABLE_2 = {
     "LDA": Classifier("lda", 0.1066, 3.43, 3, 4),
     "Softmax, no penalty": Classifier("softmax:penalty=none", 0.2591, 152.71, 2, 6),
-    "Lasso": Classifier("lasso", 0.0843, 124.04, 2, 2),
+    "Lasso": Classifier("lasso:ridge=0", 0.0843, 124.04, 2, 2),
     "Naive Bayes": Classifier("naive-bayes", 0.1516, 1.0, 3, 5),
     "SVM": Classifier("svm", 0.0660, 12.06, 3, 1),
     "Neural network": Classifier("mlp", 0.0865, 316.51, 1, 3),
