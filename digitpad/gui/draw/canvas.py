@@ -6,7 +6,7 @@ Qt turns a stylus or a finger into mouse events, so all three draw alike.
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QMouseEvent,
@@ -30,6 +30,7 @@ from digitpad.reading.result import Character
 Content = tuple[np.ndarray, ...] | Digit
 
 _PEN = 0.032  # of the canvas's height
+_BEND = 0.05  # the furthest from a point that the ink starts to turn
 _WIDTH = 1.5  # heights that stay in sight however the canvas is resized
 _CLICK = 3  # pixels: a hand shakes this much while it clicks
 _MOST_UNDONE = 200
@@ -240,9 +241,18 @@ def _paint_piece(painter: QPainter, points: list[tuple[float, float]], index: in
     before, corner, after = (
         QPointF(*points[min(max(at, 0), len(points) - 1)]) for at in (index - 2, index - 1, index)
     )
-    if index == 0:
-        painter.drawPoint(corner)
-    else:
-        path = QPainterPath((before + corner) / 2)
-        path.quadTo(corner, (corner + after) / 2)
-        painter.drawPath(path)
+    path = QPainterPath((before + corner) / 2)
+    if index == 0:  # drawPoint would draw a dash, as the painter is scaled up
+        path.addEllipse(corner, _PEN / 2, _PEN / 2)
+        painter.fillPath(path, painter.pen().brush())
+        return
+    path.lineTo(_towards(corner, before))
+    path.quadTo(corner, _towards(corner, after))
+    path.lineTo((corner + after) / 2)
+    painter.drawPath(path)
+
+
+def _towards(corner: QPointF, neighbour: QPointF) -> QPointF:
+    """Where a bend starts. A fast stroke has few points, and its corners must stay corners."""
+    length = QLineF(corner, neighbour).length()
+    return corner + (neighbour - corner) * min(0.5, _BEND / (length or 1))

@@ -55,7 +55,7 @@ class StagesView(QWidget):
         framing, theme = self._framing, colours()
         grid = f"{framing.rows}×{framing.columns}, {'binary' if framing.binary else 'grey'}"
         line = self.fontMetrics().height() + TIGHT
-        side = min((self.width() - 3 * _ARROW) // 4, self.height() - line)
+        side = min((self.width() - 3 * _ARROW) // 4, self.height() - line) - 2
         gap = min((self.width() - 4 * side) // 3, 2 * _ARROW)
         left, top = (self.width() - 4 * side - 3 * gap) // 2, (self.height() - side - line) // 2
         tiles = [QRectF(left + index * (side + gap), top, side, side) for index in range(4)]
