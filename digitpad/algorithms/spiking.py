@@ -5,6 +5,7 @@ inhibits all the others, strengthens the inputs that fired just before it, and r
 threshold. The simulation itself is in kernels/spikes.py.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
@@ -15,7 +16,6 @@ import scipy
 from digitpad.algorithms.contract import Clusterer, Clustering, Samples
 from digitpad.algorithms.moments import typical
 from digitpad.core.archive import Arrays
-from digitpad.core.errors import BadSetting
 from digitpad.core.progress import Report, Snapshot
 from digitpad.core.settings import setting
 from digitpad.core.threads import blocks, share_out
@@ -73,11 +73,7 @@ class Spiking(Clusterer):
         return 1
 
     def check(self, layout: Layout) -> None:
-        if layout.signed:
-            raise BadSetting(
-                f"{self.name} turns its features into rates of spikes, which cannot be negative, "
-                f"so it cannot come after {layout.made_by}."
-            )
+        layout.require_unsigned(self.name, "its features are rates of spikes")
 
     def working_memory(self, samples: int, layout: Layout) -> int:
         return 32 * self.neurons * layout.width + 400 * samples
@@ -101,20 +97,27 @@ class Spiking(Clusterer):
         for stretch in blocks(len(order), max(len(order) // _FRAMES, 20)):
             rule = self._rule(stretch.start, len(order), ink)
             done, mismatches = share * stretch.start / len(order), []
-            for block in self._blocks(order[stretch]):
+            for block in blocks(len(order[stretch]), self._block):
                 report(done)
-                starts = rng.integers(_GAPS, size=len(block))
-                counts, _ = present(x[block] * rate, _gaps(), starts, weights, theta, rule)
-                mismatches.append(_mismatch(x[block], weights[:, counts.argmax(axis=1)].T))
+                digits = x[order[stretch][block]]
+                starts = rng.integers(_GAPS, size=len(digits))
+                counts, _ = present(digits * rate, _gaps(), starts, weights, theta, rule)
+                mismatches.append(_mismatch(digits, weights[:, counts.argmax(axis=1)].T))
             report(done, float(np.mean(mismatches)), lambda: Snapshot(prototypes=weights.T))
+        return self._listened(learned, x, lambda done: report(share + (1 - share) * done))
+
+    def _listened(
+        self, learned: Arrays, x: np.ndarray, report: Callable[[float], None]
+    ) -> Clustering:
+        """The last pass, without learning: a sample belongs to the neuron that fires most."""
+        done = 0.0
 
         def answer(block: slice) -> tuple:
-            counts = _answers(learned, x[block])[0]
-            progress[0] = share + (1 - share) * block.start / len(x)
+            nonlocal done
+            counts, done = _answers(learned, x[block])[0], max(done, block.start / len(x))
             return counts.argmax(axis=1), scipy.sparse.csr_array(counts)
 
-        progress = [share]
-        answers = share_out(answer, blocks(len(x), self._block), lambda: report(progress[0]))
+        answers = share_out(answer, blocks(len(x), self._block), lambda: report(done))
         winners, responses = zip(*answers, strict=True)
         return Clustering(
             learned, np.concatenate(winners), responses=scipy.sparse.vstack(responses, "csr")
@@ -151,9 +154,6 @@ class Spiking(Clusterer):
     @property
     def _block(self) -> int:
         return _BLOCK_WORK // max(self.neurons, 400)
-
-    def _blocks(self, rows: np.ndarray) -> list[np.ndarray]:
-        return [rows[block] for block in blocks(len(rows), self._block)]
 
     def _epochs(self, samples: int) -> int:
         if isinstance(self.epochs, int):
