@@ -1,0 +1,58 @@
+"""From boxes to reading order: runs of close characters, lines of runs, and spaces."""
+
+import numpy as np
+
+from digitpad.reading.numbers.inputs import line_slope
+
+_RUN_GAP = 1.5  # character heights; wider than a strip reaches, so no digit is in two strips
+_NARROWEST = 0.45  # of its height: the room that even a 1 is given
+
+
+def arrange(boxes: np.ndarray) -> list[list[list[int]]]:
+    """Lines from the top, each a list of runs from the left, each a list of indices."""
+    runs = _chains(boxes, boxes, _RUN_GAP, 0.4)
+    slopes = [line_slope(boxes[run]) for run in runs if len(run) > 2]
+    level = boxes.copy()
+    level[:, 1::2] -= (np.median(slopes) if slopes else 0) * boxes[:, ::2].mean(1, keepdims=True)
+    starts, ends = (level[[run[end] for run in runs]] for end in (0, -1))
+    lines = [[runs[index] for index in line] for line in _chains(starts, ends, np.inf, 0.25)]
+    return sorted(lines, key=lambda line: level[np.concatenate(line), 1::2].mean())
+
+
+def spaces(boxes: np.ndarray, is_mark: np.ndarray) -> np.ndarray:
+    """For each gap in a line, whether it parts two numbers: wide, and wider than the others."""
+    if is_mark.all() or len(boxes) < 2:
+        return np.zeros(max(len(boxes) - 1, 0), dtype=bool)
+    height = np.median((boxes[:, 3] - boxes[:, 1])[~is_mark])
+    widths = (boxes[:, 2] - boxes[:, 0]) / height
+    spare = np.maximum(_NARROWEST - widths, 0) / 2
+    gaps = (boxes[1:, 0] - boxes[:-1, 2]) / height - spare[1:] - spare[:-1]
+    between_digits = np.sort(gaps[~is_mark[1:] & ~is_mark[:-1]])
+    usual = between_digits[len(between_digits) // 4] if len(between_digits) else 0
+    return gaps > np.clip(1.7 * usual + 0.35, 0.6, 2.0)
+
+
+def _chains(starts: np.ndarray, ends: np.ndarray, reach: float, overlap: float) -> list[list[int]]:
+    """From left to right, each item follows the chain whose end is most nearly level with it.
+
+    `starts` and `ends` are the boxes at each item's two ends.
+    """
+    chains: list[list[int]] = []
+    tails = np.empty_like(ends)
+    for item in np.argsort(starts[:, 0] + starts[:, 2]).tolist():
+        left, top, _, bottom = starts[item]
+        _, tops, rights, bottoms = tails[: len(chains)].T
+        lower, higher = (
+            np.minimum(bottoms - tops, bottom - top),
+            np.maximum(bottoms - tops, bottom - top),
+        )
+        shared = (np.minimum(bottoms, bottom) - np.maximum(tops, top)) / lower
+        fits = (shared > overlap) & (left - rights < reach * higher) & (higher < 3 * lower)
+        if fits.any():
+            best = int(np.where(fits, shared + lower / higher, -1).argmax())
+            chains[best].append(item)
+        else:
+            best = len(chains)
+            chains.append([item])
+        tails[best] = ends[item]
+    return chains

@@ -1,0 +1,1 @@
+"""Rebuilds models/numbers.npz: see models/numbers.md."""
