@@ -8,6 +8,7 @@ import sys
 from PySide6.QtCore import QMessageLogContext, Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from digitpad.gui.draw.asking import warm_up
 from digitpad.gui.jobs import explain
 from digitpad.gui.page import PAGES
 from digitpad.gui.window import MainWindow
@@ -55,6 +56,7 @@ def open_window() -> MainWindow:
     chores = QTimer(window, interval=_CHORES_MS)
     chores.timeout.connect(lambda: _do_chores(window))
     chores.start()
+    QTimer.singleShot(_CHORES_MS // 2, window, lambda: window.state.jobs.run(warm_up))
     return window
 
 

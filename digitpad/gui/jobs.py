@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
+from digitpad.core import loading
 from digitpad.core.errors import DigitpadError
 from digitpad.core.progress import Cancelled, Progress, Watch
 
@@ -51,6 +52,8 @@ class _Worker(QThread):
 
     def _watch(self, progress: Progress) -> None:
         self.news.append(progress)
+        if progress.stage == loading.STAGE:
+            return  # it is mid-import: stopping there would hold up or break other jobs' imports
         self.unpaused.wait()
         if self.cancelling:
             raise Cancelled

@@ -13,8 +13,9 @@ from statistics import median
 from time import perf_counter, thread_time
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from digitpad.algorithms.registry import algorithm_types
 from digitpad.data.catalogue import load_dataset
@@ -97,11 +98,12 @@ def write(window, digit, rng):
             run_until(lambda: True)
         began = perf_counter(), thread_time()
         QTest.mouseRelease(canvas, LEFT, pos=points[-1])
-    while window.page("Draw").asker.reading:
+    while text_of(window, "verdict") != str(digit) and window.page("Draw").asker.reading:
         QTest.qWait(0)
-    QTest.qWait(0)
-    assert text_of(window, "verdict")
-    return 1000 * (perf_counter() - began[0]), 1000 * (thread_time() - began[1])
+    QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
+    taken = 1000 * (perf_counter() - began[0]), 1000 * (thread_time() - began[1])
+    assert text_of(window, "verdict") == str(digit)
+    return taken
 
 
 def stroke(window, name="Stroke to answer"):
@@ -130,6 +132,8 @@ def pages(window):
 def stalls(window):
     window.show_page("Train")
     for name, limit in (("kmeans", None), ("cnn", 2000), ("svm", 5000), ("spiking", 1000)):
+        window.page("Train").form.choose(name)
+        run_until(lambda: True)
         with longest_wait(f"Training {name}"):
             QTimer.singleShot(
                 0, lambda n=name, most=limit: start_training(window, n, "mnist16", most)
@@ -194,8 +198,7 @@ def main():
             os.environ["DIGITPAD_HOME"] = home
             window = app.open_window()
             QTest.qWaitForWindowExposed(window)
-            later = perf_counter() + 2  # the other pages are built meanwhile
-            run_until(lambda later=later: perf_counter() > later)
+            run_until(lambda window=window: len(window.pages) == len(PAGES))
             try:
                 parts[name](window)
             finally:

@@ -156,3 +156,10 @@ def test_a_spiking_model_shows_its_spikes(window):
         settle(window)
         counts.append(sum(len(series.y) for series in insight.view.figure.series))
     assert 0 < counts[0] < counts[1]
+
+
+def test_a_number_is_read_with_a_box_round_each_digit(window):
+    draw(window, FOUR, 170, (170, 70))
+    draw(window, SEVEN, 170, (330, 70))
+    assert verdict(window) == "47"
+    assert len(window.page("Draw").canvas.box_places()) == 2

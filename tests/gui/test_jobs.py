@@ -1,5 +1,6 @@
 import threading
 
+from digitpad.core import loading
 from digitpad.core.progress import Progress
 from digitpad.gui.jobs import Lane
 from tests.gui.driving import settle
@@ -42,3 +43,18 @@ def test_work_that_is_queued_at_closing_is_still_done(window):
         lane.add(lambda watch, number=number: done.append(number))
     window.close()
     assert done == [0, 1, 2]
+
+
+def test_a_job_is_never_stopped_while_it_loads_compiled_code(window):
+    cancelled, reached = threading.Event(), []
+
+    def work(watch):
+        cancelled.wait(9)
+        for stage in (loading.STAGE, "Training"):
+            watch(Progress(stage, 0))
+            reached.append(stage)
+
+    window.state.jobs.run(work).cancel()
+    cancelled.set()
+    settle(window)
+    assert reached == [loading.STAGE]

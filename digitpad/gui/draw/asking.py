@@ -86,6 +86,11 @@ def _whole_number(place: int, kept: Kept, ink: Ink) -> Answer:
     return replace(digit, number=number, place=place)
 
 
+def warm_up(watch: Watch) -> None:
+    """Load the number reader, so that the first stroke does not wait for it."""
+    read([[(0, 0), (6, 0), (2, 10)]])
+
+
 class Asker(QObject):
     """The model in use reads first, at once if it is known to be quick. Then the others answer."""
 
@@ -108,10 +113,22 @@ class Asker(QObject):
             return
         reader = partial(self._answer, partial(_whole_number, place), kept, ink)
         quick = kept.built_in or self._cost(kept) < _QUICK_SECONDS
-        if not ink or (quick and not pen_down and _is_light(ink)):
+        at_once = not ink or (quick and not pen_down and _is_light(ink))
+        if at_once and kept.built_in and (glance := self._glance(kept, ink)):
+            self.read.emit(glance)
+            at_once = False
+        if at_once:
             self._ask_others(reader())
         else:
             self._first.add(lambda watch: reader(), self._ask_others)
+
+    def _glance(self, kept: Kept, ink: Ink) -> Answer | None:
+        """A sure answer to ink that is shaped like one digit, well before the reader agrees."""
+        if not isinstance(ink, list) or not ink:
+            return None
+        width, height = np.ptp(np.concatenate(ink), axis=0)
+        answer = self._answer(_one_digit, kept, ink) if width <= height else None
+        return answer if answer and answer.guess and answer.guess.sure else None
 
     def _ask_others(self, first: Answer) -> None:
         self._others.clear()

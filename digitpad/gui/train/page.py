@@ -28,6 +28,7 @@ class TrainPage(Page):
         self._lay_out()
         self.strip.busy_changed.connect(self._show_busy)
         state.current_changed.connect(self._show_current)
+        state.models_changed.connect(self._show_current)
         self._show_current()
 
     def train(self) -> None:
@@ -81,8 +82,8 @@ class TrainPage(Page):
         self._reuse.setEnabled(not busy)
 
     def _show_stopped(self) -> None:
-        current = self.state.current
-        self.results.show_model(None if current is None or current.built_in else current)
+        trained_any = any(not kept.built_in for kept in self.state.models)
+        self.results.show_model(self.state.current if trained_any else None)
 
     def _show_current(self) -> None:
         if self.strip.job is None:
