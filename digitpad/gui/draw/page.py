@@ -32,7 +32,8 @@ class DrawPage(Page):
         self.stages = StagesView(self.canvas)
         self.answer = AnswerCard()
         self.insight = InsightCard(state)
-        self.centring = QCheckBox("Centre the ink", checked=True)
+        self.centring = QCheckBox("Centre the ink")
+        self.centring.setChecked(True)
         self.centring.setToolTip(plain_tip(_CENTRING_TIP))
         self.asker = Asker(state, self)
         self._shown: Answer | None = None
