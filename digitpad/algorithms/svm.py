@@ -100,10 +100,8 @@ class Svm(Classifier):
         for index, own in enumerate(owned):
             votes[own, index] = weights[own]
         return [
-            Learnt("Support vectors for and against each class", votes.T @ vectors, signed=True),
-            Learnt(
-                "The weightiest support vectors", hardest / learned["scale"] + learned["centre"]
-            ),
+            Learnt("For and against", votes.T @ vectors, signed=True),
+            Learnt("Support vectors", hardest / learned["scale"] + learned["centre"]),
         ]
 
 

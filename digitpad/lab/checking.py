@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from digitpad.lab.model import Model, Origin, Results
 
 
-def checked(model: Model) -> Model:
+def check_model(model: Model) -> None:
     """Raises ValueError, or whatever using the model would; `read_archive` calls that damage."""
     check_framing(model.framing)
     classes, names = model.classes, model.cluster_names
@@ -36,7 +36,6 @@ def checked(model: Model) -> Model:
     _check_origin(model.origin)
     _check_results(model, model.results)
     _try_out(model)
-    return model
 
 
 def _try_out(model: Model) -> None:

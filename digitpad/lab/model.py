@@ -16,7 +16,7 @@ from digitpad.data.pixels import scaled_pixels
 from digitpad.features.chain import Preparation, parse_steps
 from digitpad.ink.framing import Framing
 from digitpad.lab.calibration import Acceptance, Calibration
-from digitpad.lab.checking import checked
+from digitpad.lab.checking import check_model
 from digitpad.lab.recording import Frame
 
 FORMAT = 1
@@ -151,4 +151,5 @@ class Model:
                 results=Results(**results),
                 calibration=Calibration(**saved["calibration"]),
             )
-            return checked(model)
+            check_model(model)
+            return model
