@@ -1,10 +1,11 @@
 """Time the full roeger-frezza study beside the same grid in scikit-learn, on every core.
 
-python -m tests.benchmarks.study
+python -m tests.benchmarks.study [NEW_FOLDER]
 
 Ours includes k-medians and fuzzy k-means, which scikit-learn lacks, and writing the report.
 """
 
+import sys
 import tempfile
 import time
 import warnings
@@ -62,7 +63,8 @@ def main():
     semeion = reference("semeion.data")
     started = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
-        run_study(Request("roeger-frezza", Path(folder), str(semeion)))
+        out = Path(sys.argv[1] if sys.argv[1:] else folder)
+        run_study(Request("roeger-frezza", out, str(semeion)))
     ours = time.perf_counter() - started
     print(f"digitpad: {ours:.1f} s", flush=True)
     scikit_learn_grid(digitpad.load_dataset(semeion))
