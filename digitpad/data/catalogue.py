@@ -1,5 +1,6 @@
 """The datasets that have a name, and loading any dataset by name or path."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -112,7 +113,9 @@ def load_dataset(
     The options settle what a file leaves open; see `ImportOptions`. The dataset's `name` carries
     them, so that it loads the same dataset again.
     """
-    where, options = split_source(str(source))
+    if not isinstance(source, str | os.PathLike):
+        raise BadSetting(f"A dataset is given by its name or path, not as {type(source).__name__}.")
+    where, options = split_source(os.fspath(source))
     options = options.updated(
         label_column=label_column, polarity=polarity, orientation=orientation, shape=shape
     )

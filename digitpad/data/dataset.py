@@ -8,8 +8,12 @@ from typing import Self
 import numpy as np
 
 from digitpad.core.errors import BadData, BadSetting
+from digitpad.data.labels import clean_labels
 from digitpad.data.options import split_source
+from digitpad.data.pixels import as_stack, scaled_pixels
 from digitpad.ink.framing import Framing
+
+_GLANCE = 20  # images, which show whether pixels run past 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +51,26 @@ class Dataset:
         if self.test is not None:
             self.test.shared()
         return self
+
+    def checked(self) -> Self:
+        """With images and labels of the types above, since a caller may have put in their own."""
+        images = as_stack(self.images, self.framing.shape)
+        if images.shape[1:] != self.framing.shape:
+            raise BadData(
+                f"The images of {self.title} must be {self.framing.shape}, as its framing says, "
+                f"not {images.shape[1:]}."
+            )
+        # A pass over every pixel would take as long as the quickest fits.
+        if images.dtype != np.float32 or images[:_GLANCE].max(initial=0) > 1:
+            images = scaled_pixels(images)
+        labels = None if self.labels is None else np.atleast_1d(self.labels)
+        if labels is not None and len(labels) != len(images):
+            raise BadData(f"{self.title} has {len(images):,} images but {len(labels):,} labels.")
+        if labels is not None and (labels.ndim > 1 or labels.dtype.kind not in "iuU"):
+            labels = clean_labels(
+                self.title, labels.astype(str) if labels.dtype.hasobject else labels
+            )
+        return replace(self, images=images, labels=labels)
 
     def take(self, chosen: np.ndarray | slice) -> Self:
         labels = None if self.labels is None else self.labels[chosen]

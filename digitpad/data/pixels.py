@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -51,6 +51,19 @@ class Levels:
         elif paper:
             pixels = np.subtract(pixels, paper, out=out, dtype=np.float32)
         return np.divide(pixels, abs(ink - paper), out=out, dtype=np.float32, order="C")
+
+
+def as_stack(images: Any, shape: tuple[int, int]) -> np.ndarray:
+    """A caller's images as (n, rows, columns) numbers. Flat rows are taken to be of this shape."""
+    try:
+        stack: np.ndarray = np.asarray(images)
+    except ValueError as error:
+        raise BadData("The images must all be of one size.") from error
+    if stack.ndim == 2 and stack.shape[1] == shape[0] * shape[1]:
+        stack = stack.reshape(-1, *shape)
+    if stack.ndim != 3 or stack.dtype.kind not in "buif" or 0 in stack.shape[1:]:
+        raise BadData(f"Images must be numbers of shape (n, rows, columns), not {stack.shape}.")
+    return stack
 
 
 def scaled_pixels(pixels: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from digitpad.core.errors import BadData
 from digitpad.core.files import PathLike
 from digitpad.core.progress import Report, silent
 from digitpad.core.threads import blocks, share_out
-from digitpad.data.pixels import scaled_pixels
+from digitpad.data.pixels import as_stack, scaled_pixels
 from digitpad.features.chain import Preparation, parse_steps
 from digitpad.ink.framing import Framing
 from digitpad.lab.calibration import Acceptance, Calibration
@@ -84,14 +84,7 @@ class Model:
 
     def framed(self, images: Any) -> np.ndarray:
         """The images from 0 to 1, redrawn if their size is not the model's."""
-        images = np.asarray(images)
-        if images.ndim == 2 and images.shape[1] == self.framing.rows * self.framing.columns:
-            images = images.reshape(-1, *self.framing.shape)
-        if images.ndim != 3 or images.dtype.kind not in "buif" or 0 in images.shape[1:]:
-            raise BadData(
-                f"Images must be numbers of shape (n, rows, columns), not {images.shape}."
-            )
-        images = scaled_pixels(images)
+        images = scaled_pixels(as_stack(images, self.framing.shape))
         return images if images.shape[1:] == self.framing.shape else self.framing.reframe(images)
 
     def scores(self, grids: np.ndarray, report: Report = silent) -> np.ndarray:

@@ -52,7 +52,7 @@ def train(
     classifier keeps a few of a large dataset's back.
     """
     algorithm = make_algorithm(str(algorithm), settings)
-    data = data if isinstance(data, Dataset) else load_dataset(data)
+    data = data.checked() if isinstance(data, Dataset) else load_dataset(data)
     steps = planned_steps(algorithm, prep, data)
     seed = int(SEED.parse(seed))
     if not calibrate:

@@ -1,4 +1,7 @@
+from dataclasses import replace
+
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -33,3 +36,36 @@ def test_a_limit_is_seeded_and_stratified_otherwise():
     np.testing.assert_array_equal(data.limited(40, 1).images, data.limited(40, 1).images)
     assert (data.limited(40, 1).images != data.limited(40, 2).images).any()
     assert len(data.limited(10**9)) == 400
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda data: {"images": (16 * data.images).astype(np.uint8)},
+        lambda data: {"images": 16 * data.images},
+        lambda data: {"images": data.images.reshape(len(data), -1).astype(float)},
+        lambda data: {"labels": data.labels.tolist()},
+        lambda data: {"labels": data.labels.astype(float)},
+        lambda data: {"labels": data.labels.astype(object)},
+        lambda data: {"labels": np.eye(10)[data.labels]},
+    ],
+)
+def test_a_callers_own_arrays_train_the_same_model_and_it_opens_again(change, tmp_path):
+    data = digitpad.load_dataset("optdigits").limited(100)
+    digitpad.train("lda", replace(data, **change(data))).save(tmp_path / "model.npz")
+    np.testing.assert_array_equal(
+        digitpad.load_model(tmp_path / "model.npz").probabilities(data.test.images),
+        digitpad.train("lda", data).probabilities(data.test.images),
+    )
+
+
+def test_arrays_that_cannot_be_trained_on_get_a_sentence():
+    data = digitpad.load_dataset("optdigits").limited(100)
+    for wrong, cause in [
+        (replace(data, labels=data.labels[:50]), "100 images but 50 labels"),
+        (replace(data, images=data.images[:, :4]), "as its framing says"),
+        (replace(data, images=[data.images[0], data.images[1, :4]]), "one size"),
+        (data.images, "name or path"),
+    ]:
+        with pytest.raises(digitpad.DigitpadError, match=cause):
+            digitpad.train("lda", wrong)
