@@ -85,7 +85,7 @@ def _body(entry: Entry, file: IO[bytes], dtype: np.dtype, shape: tuple[int, ...]
 
 def _mapped(labels: np.ndarray, images: Entry, others: list[Entry]) -> np.ndarray:
     """EMNIST numbers its letters, and gives each number's character in SET-mapping.txt."""
-    wanted = re.sub(r"-(train|test)-.*", "-mapping.txt", images.place.name)
+    wanted = re.split(r"-(?:train|test)-", images.place.name)[0] + "-mapping.txt"
     mapping = next((other for other in others if other.place.name == wanted), None)
     if mapping is None:
         return labels

@@ -87,6 +87,13 @@ def test_emnist_letters_get_their_names(tmp_path):
     assert load_dataset(write(tmp_path, files)).labels.tolist() == [chr(65 + y) for y in Y]
 
 
+def test_pixels_are_never_taken_for_a_mapping_of_the_labels(tmp_path):
+    pixels = X.copy()
+    pixels[0, 0, :6] = list(b"\n3 65\n")
+    write(tmp_path, idx_pair("train", pixels))
+    assert load_dataset(tmp_path / "train-labels-idx1-ubyte").labels.tolist() == Y.tolist()
+
+
 def test_a_plain_folder_has_no_labels(tmp_path):
     write(tmp_path, {f"scan{at}.png": saving.picture(image) for at, image in enumerate(X)})
     data = load_dataset(tmp_path)
