@@ -3,6 +3,7 @@
 Commands import what they need when they run, so that `--help` starts at once.
 """
 
+import io
 import sys
 from typing import Annotated
 
@@ -39,6 +40,8 @@ def start(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot spell every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="digitpad")
     except DigitpadError as error:

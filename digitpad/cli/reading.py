@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 
 from digitpad.cli.options import AsJson
 from digitpad.cli.printing import print_json, print_note, progress_bar
+from digitpad.core.errors import BadFile
 
 if TYPE_CHECKING:
     from digitpad.reading.batch import FileReading
@@ -26,6 +27,8 @@ def read(
     from digitpad.lab.store import load_model
     from digitpad.reading.batch import export_csv, list_pictures, read_files
 
+    if csv:
+        _check_destination(csv)
     loaded = load_model(model) if model else None
     with progress_bar() as watch:
         results = read_files(list_pictures(paths), loaded, watch)
@@ -41,6 +44,16 @@ def read(
     if csv:
         export_csv(csv, results)
     raise Exit(int(any(result.error for result in results)))
+
+
+def _check_destination(csv: Path) -> None:
+    """With its name forgotten, as in `read --csv *.jpg`, the table would replace a picture."""
+    from digitpad.core.files import check_writable
+    from digitpad.data.formats.pictures import PICTURE_SUFFIXES
+
+    if csv.suffix.lower() in PICTURE_SUFFIXES:
+        raise BadFile(f"--csv takes the name of the table to write, and {csv} is a picture's.")
+    check_writable(csv)
 
 
 def _described(result: FileReading) -> dict[str, Any]:

@@ -25,4 +25,5 @@ def csv_text(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:
 
 def write_csv(path: PathLike, rows: Iterable[Iterable[object]]) -> None:
     with replacing(path) as file:
-        file.write(csv_text(rows).encode("utf-8-sig"))  # Excel needs the mark to assume UTF-8
+        # Excel needs the mark to assume UTF-8. A file's name may be in no encoding at all.
+        file.write(csv_text(rows).encode("utf-8-sig", "backslashreplace"))

@@ -10,6 +10,7 @@ from digitpad.core.archive import read_archive
 from digitpad.core.errors import BadFile, BadSetting, unknown_name
 from digitpad.core.files import PathLike
 from digitpad.core.folders import bundled, home
+from digitpad.data.options import exists
 from digitpad.lab.model import FORMAT, Model
 
 BUILT_IN = "built-in"
@@ -36,7 +37,7 @@ def load_model(model: PathLike = BUILT_IN) -> Model:
     if model == BUILT_IN:
         return built_in_model()
     path = Path(model)
-    if path.is_file():
+    if exists(str(path)) and path.is_file():
         return Model.load(path)
     stored = {entry.name: entry.path for entry in stored_models()[0]}
     if str(model) in stored:

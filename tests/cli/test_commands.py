@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 
@@ -36,6 +37,7 @@ def test_a_trained_model_is_listed_and_found_by_name(command):
         (["train", "kmeans", "--seed", -1], "seed"),
         (["train", "kmeans", "--data", "semeion"], "digitpad download semeion"),
         (["evaluate", "missing.npz"], "no model file"),
+        (["evaluate", "long" * 99 + ".npz"], "no model file"),
     ],
 )
 def test_a_mistake_gets_one_sentence_and_spoils_nothing(command, tmp_path, words, cause):
@@ -45,6 +47,22 @@ def test_a_mistake_gets_one_sentence_and_spoils_nothing(command, tmp_path, words
     assert outcome.status == 1 and not outcome.out
     assert cause in outcome.err and len(outcome.err.splitlines()) == 1
     assert kept.read_text() == "before"
+
+
+def test_a_forgotten_csv_name_does_not_cost_a_picture(command, tmp_path):
+    first, second = tmp_path / "a.JPG", tmp_path / "b.JPG"
+    first.write_bytes(b"picture")
+    outcome = command("read", "--csv", first, second)
+    assert outcome.status == 1 and "--csv takes" in outcome.err
+    assert first.read_bytes() == b"picture"
+
+
+def test_a_name_that_the_output_cannot_spell_is_escaped(command, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+        assert command("train", "naive-bayes", *SMALL, "--out", tmp_path / "七.npz").status == 0
+    pipe.seek(0)
+    assert r"\u4e03.npz" in pipe.read()
 
 
 def test_help_loads_nothing_heavy_and_the_api_loads_no_qt():

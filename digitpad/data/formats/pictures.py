@@ -18,13 +18,13 @@ from digitpad.ink.measuring import MNIST_FRAMING
 from digitpad.ink.pictures import SUFFIXES, Picture
 
 LABELS_FILE = "labels.csv"
-_PICTURE_SUFFIXES = {suffix for suffixes in SUFFIXES.values() for suffix in suffixes}
+PICTURE_SUFFIXES = {suffix for suffixes in SUFFIXES.values() for suffix in suffixes}
 _LARGEST_KEPT = 128  # pixels a side; larger pictures are redrawn
 _WORKING_SIDE = 256
 
 
 def is_picture(entry: Entry) -> bool:
-    return entry.place.suffix.lower() in _PICTURE_SUFFIXES
+    return entry.place.suffix.lower() in PICTURE_SUFFIXES
 
 
 def read_pictures(
