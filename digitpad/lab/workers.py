@@ -1,13 +1,13 @@
 """Where independent calls run: in this thread, in local processes, or on a Dask cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import contextmanager
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
-from digitpad.core.errors import BadSetting
+from digitpad.core.errors import BadSetting, TooLarge
 from digitpad.core.progress import Watch, unwatched
 from digitpad.core.settings import Setting
 from digitpad.core.threads import single_threaded_blas
@@ -37,8 +37,9 @@ class Workers:
         numbered = enumerate(calls)
         if self.executor is None:
             for position, call in numbered:
-                run = _on_one_thread if self.one_thread else _plainly
-                yield position, run(call, lambda _: tick())
+                with single_threaded_blas() if self.one_thread else nullcontext():
+                    result = call(lambda _: tick())
+                yield position, result
             return
         running: dict[Future[Result], int] = {}
         try:
@@ -78,6 +79,10 @@ def open_workers(jobs: int | None = None, scheduler: str | None = None) -> Itera
     executor = loky.ProcessPoolExecutor(count, timeout=60, env=single)
     try:
         yield Workers(executor, count)
+    except BrokenExecutor as error:
+        raise TooLarge(
+            "A worker process was stopped, probably for want of memory; try fewer --jobs."
+        ) from error
     finally:
         executor.shutdown(kill_workers=True)
 
@@ -98,10 +103,6 @@ def _cluster(address: str) -> Iterator[Workers]:
         yield Workers(client.get_executor(pure=False), max(1, sum(client.nthreads().values())))
 
 
-def _plainly(call: Call[Result], watch: Watch) -> Result:
-    return call(watch)
-
-
-def _on_one_thread(call: Call[Result], watch: Watch = unwatched) -> Result:
+def _on_one_thread(call: Call[Result]) -> Result:
     with single_threaded_blas():
-        return call(watch)
+        return call(unwatched)
