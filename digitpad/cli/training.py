@@ -71,11 +71,11 @@ def evaluate(
 def _check_destination(out: Path | None, data: str) -> None:
     """Before the run, so that its result is not lost at the end."""
     from digitpad.core.files import check_writable
-    from digitpad.core.folders import home
+    from digitpad.lab.store import new_model_path
 
     if out:
         refuse_own_source(out, data)
-    check_writable(out or home() / "models" / "model.npz")
+    check_writable(out or new_model_path())
 
 
 def _print_results(model: Model, results: Results, as_json: bool) -> None:

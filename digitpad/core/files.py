@@ -7,6 +7,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
@@ -39,6 +40,19 @@ def check_writable(path: PathLike) -> None:
         if not _is_stream(path):
             with _temporary_beside(path):
                 pass
+
+
+def delete_file(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadFile(f"Cannot delete {path}: {error.strerror}.") from error
+
+
+def new_archive_path(folder: Path) -> Path:
+    """Named for the moment, not for its content: any text can be a name, and two windows never
+    collide. Such paths sort oldest first."""
+    return folder / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{uuid.uuid4().hex[:6]}.npz"
 
 
 def _is_stream(path: PathLike) -> bool:

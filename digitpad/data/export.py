@@ -10,7 +10,7 @@ from digitpad.core.files import PathLike, replacing
 from digitpad.core.progress import Report, Watch, stage_report, unwatched
 from digitpad.core.spreadsheet import csv_text
 from digitpad.data.dataset import Dataset
-from digitpad.data.pixels import blocks, compact_pixels
+from digitpad.data.pixels import compact_pixels, image_blocks
 
 SUFFIXES = (".csv", ".npz")
 
@@ -53,7 +53,7 @@ def _write_csv(data: Dataset, path: PathLike, report: Report) -> None:
     mark = "" if all(map(str.isascii, set(starts))) else "\ufeff"  # or Excel misreads a letter
     with replacing(path) as file:
         file.write(f"{mark}{','.join(headings)}\n".encode())
-        for block in blocks(pixels):
+        for block in image_blocks(pixels):
             report(block.start / len(data))
             lines = zip(starts[block], _spelled(pixels[block]), strict=True)
             file.write("".join(f"{start}{','.join(row)}\n" for start, row in lines).encode())

@@ -1,9 +1,7 @@
 """The datasets that the user has imported: a copy of each, in a file of its own."""
 
-import uuid
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +10,7 @@ import numpy as np
 
 from digitpad.core.archive import read_archive, write_archive
 from digitpad.core.errors import BadFile, BadSetting
+from digitpad.core.files import delete_file, new_archive_path
 from digitpad.core.folders import home
 from digitpad.data.dataset import Dataset
 from digitpad.data.limits import check_size
@@ -68,7 +67,6 @@ def free_name(name: str, taken: Collection[str]) -> str:
 
 
 def save(data: Dataset, name: str) -> Path:
-    """The name stays out of the path: any text can be a name, and two windows never collide."""
     parts = []
     for part in [data] if data.test is None else [data, data.test]:
         pixels, top = compact_pixels(part.images)
@@ -79,7 +77,7 @@ def save(data: Dataset, name: str) -> Path:
         "framing": data.framing,
         "parts": parts,
     }
-    path = home() / "datasets" / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{uuid.uuid4().hex[:6]}.npz"
+    path = new_archive_path(home() / "datasets")
     write_archive(path, "dataset", FORMAT, content)
     return path
 
@@ -95,10 +93,7 @@ def load(path: Path, name: str) -> Dataset:
 
 def delete(path: Path) -> None:
     load.cache_clear()
-    try:
-        path.unlink(missing_ok=True)
-    except OSError as error:
-        raise BadFile(f"Cannot delete {path}: {error.strerror}.") from error
+    delete_file(path)
 
 
 def _arrays(part: dict[str, Any], framing: Framing) -> tuple[np.ndarray, np.ndarray | None]:

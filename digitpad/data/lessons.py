@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from digitpad.core.errors import BadData, BadFile, DigitpadError
-from digitpad.core.files import replacing
+from digitpad.core.files import delete_file, replacing
 from digitpad.core.folders import home
 from digitpad.ink.framing import GRID16
 from digitpad.ink.strays import without_strays
@@ -85,10 +85,7 @@ def relabel(lesson: Lesson, digit: int) -> Lesson:
 
 def delete(lesson: Lesson) -> None:
     """Forget a lesson; `save` brings it back."""
-    try:
-        lesson.path.unlink(missing_ok=True)
-    except OSError as error:
-        raise BadFile(f"Cannot delete {lesson.path}: {error.strerror}.") from error
+    delete_file(lesson.path)
 
 
 def undo() -> Lesson | None:

@@ -9,6 +9,7 @@ import numpy as np
 from digitpad.core.errors import BadData, BadFile
 from digitpad.core.files import PathLike, replacing
 from digitpad.data.dataset import Dataset
+from digitpad.data.export import export_dataset
 from digitpad.data.lessons import Lesson, record, standing, stored_lessons
 from digitpad.ink.framing import GRID16
 
@@ -28,13 +29,10 @@ def export(path: PathLike) -> int:
     lessons, suffix = _taught(), Path(path).suffix.lower()
     if suffix not in (".jsonl", ".npz"):
         raise BadFile(f"Taught digits are exported as .jsonl or .npz, and {path} is neither.")
+    if suffix == ".npz":
+        return export_dataset(_dataset(lessons), path)
     with replacing(path) as file:
-        if suffix == ".jsonl":
-            file.writelines(f"{json.dumps(record(lesson))}\n".encode() for lesson in lessons)
-        else:
-            data = _dataset(lessons)
-            pixels, labels = 255 * data.images.astype(np.uint8), np.asarray(data.labels, np.uint8)
-            np.savez_compressed(file, x_train=pixels, y_train=labels)
+        file.writelines(f"{json.dumps(record(lesson))}\n".encode() for lesson in lessons)
     return len(lessons)
 
 

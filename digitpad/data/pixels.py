@@ -1,16 +1,16 @@
 """Pixels as files store them, made into upright images from 0 to 1 with ink high."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from digitpad.core.errors import BadData
+from digitpad.core.threads import blocks
 
 _USUAL_TOPS = (1, 16, 255, 65535)
 _BITS_OF_ONE = np.float32(1).view(np.uint32)
-_SAMPLE = 1000  # images: enough to judge a whole file by
 _BLOCK_PIXELS = 1 << 18  # at a time, so that temporaries stay in the cache
 _ROUNDING = 0.15  # of a grey level: what printing it with three decimals can lose
 
@@ -79,11 +79,11 @@ def exact_images(pixels: np.ndarray, levels: Levels) -> np.ndarray:
     """Scaled images. Greys that were 0..255 before they were printed as decimals are so again."""
     images = np.empty(pixels.shape, np.float32)
     printed = pixels.dtype.kind == "f"
-    for block in blocks(pixels):
+    for block in image_blocks(pixels):
         levels.scale(pixels[block], out=images[block])
         printed = printed and _in_steps(images[block], 255, _ROUNDING)
     if printed:
-        for block in blocks(images):
+        for block in image_blocks(images):
             images[block] = np.rint(images[block] * 255) / np.float32(255)
     return images
 
@@ -91,21 +91,16 @@ def exact_images(pixels: np.ndarray, levels: Levels) -> np.ndarray:
 def compact_pixels(images: np.ndarray) -> tuple[np.ndarray, int]:
     """The images as whole numbers where that loses nothing, and the value of full ink."""
     for top in (255, 16):
-        if all(_in_steps(images[block], top, 1e-4) for block in blocks(images)):
+        if all(_in_steps(images[block], top, 1e-4) for block in image_blocks(images)):
             pixels = np.empty(images.shape, np.uint8)
-            for block in blocks(images):
+            for block in image_blocks(images):
                 pixels[block] = np.rint(images[block] * top)
             return pixels, top
     return images, 1
 
 
-def blocks(images: np.ndarray) -> Iterator[slice]:
-    step = max(1, _BLOCK_PIXELS // images[0].size)
-    return (slice(start, start + step) for start in range(0, len(images), step))
-
-
-def sample_of(items: np.ndarray) -> np.ndarray:
-    return items[:: max(1, len(items) // _SAMPLE)]
+def image_blocks(images: np.ndarray) -> list[slice]:
+    return blocks(len(images), _BLOCK_PIXELS // images[0].size)
 
 
 def is_dark_on_light(images: np.ndarray) -> bool:

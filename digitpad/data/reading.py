@@ -19,10 +19,9 @@ from digitpad.data.pixels import (
     Levels,
     exact_images,
     is_dark_on_light,
-    sample_of,
     tallness,
 )
-from digitpad.ink.measuring import measure_framing
+from digitpad.ink.measuring import measure_framing, sample_of
 
 _STRAY = 4  # times what nearly every image reaches: such a value is no pixel
 

@@ -7,16 +7,20 @@ import numpy as np
 from digitpad.ink.centring import centres_of_mass, ink_bounds
 from digitpad.ink.framing import INK_LEVEL, Aspect, Framing, pen_widths
 
-_ENOUGH = 1000  # images: the medians have settled by then
+_ENOUGH = 1000  # images, to judge a whole dataset by
 MAX_SIDE = 256  # pixels of a dataset's images
 _WIDENING = 1.15  # widening a typical digit thickens its strokes by about this much
 
 MNIST_FRAMING = Framing(28, 28, 19 / 28, "keep", "mass", pen=0.125, binary=False, offset=0.5)
 
 
+def sample_of(items: np.ndarray) -> np.ndarray:
+    return items[:: max(1, len(items) // _ENOUGH)]
+
+
 def measure_framing(images: np.ndarray) -> Framing:
     _, rows, columns = images.shape
-    sample = images[:: max(1, len(images) // _ENOUGH)]
+    sample = sample_of(images)
     inked = sample.max(axis=(1, 2)) > INK_LEVEL
     sample = sample[inked] if inked.any() else sample
     first, last = ink_bounds(sample > INK_LEVEL)

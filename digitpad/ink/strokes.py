@@ -33,8 +33,7 @@ def as_strokes(strokes: Iterable[Any]) -> Strokes:
         raise shape_error
     if not all((np.abs(stroke) < 1e100).all() for stroke in checked):
         raise BadData("A stroke has a point that is not a finite number.")
-    length = sum(np.hypot(*np.diff(stroke, axis=0).T).sum() for stroke in checked)
-    if checked and length > MAX_LENGTH * np.ptp(np.concatenate(checked), axis=0).max():
+    if checked and is_longer(checked, MAX_LENGTH):
         raise TooLarge(f"The pen crosses the drawing more than {MAX_LENGTH:,} times.")
     return checked
 
@@ -43,6 +42,12 @@ def bounds(strokes: Strokes) -> tuple[np.ndarray, np.ndarray]:
     """The top left and bottom right corners, as x, y."""
     points = np.concatenate(strokes)
     return points.min(axis=0), points.max(axis=0)
+
+
+def is_longer(strokes: Strokes, times: float) -> bool:
+    """Whether the pen's path is more than so many times the drawing's long side."""
+    length = sum(np.hypot(*np.diff(stroke, axis=0).T).sum() for stroke in strokes)
+    return bool(length > times * np.ptp(np.concatenate(strokes), axis=0).max())
 
 
 def trace(strokes: Strokes, spacing: float) -> np.ndarray:

@@ -46,12 +46,16 @@ class Calibration:
             losses.append(-np.log(p) @ targets - np.log1p(-p) @ (1 - targets))
         row, column = np.unravel_index(np.argmin(losses), (len(scales), len(_DOUBTS)))
         scale, doubt = float(scales[row]), float(_DOUBTS[column])
-        confidence = cls(scale, doubt).probabilities(scores)[np.arange(len(scores)), answers]
+        confidence = cls(scale, doubt).confidence(scores, answers)
         return cls(scale, doubt, _sure_threshold(confidence, right), len(scores))
 
     def probabilities(self, scores: np.ndarray) -> np.ndarray:
         softmax = scipy.special.softmax(self.scale * scores.astype(np.float64), axis=1)
         return (1 - self.doubt) * softmax + self.doubt / scores.shape[1]
+
+    def confidence(self, scores: np.ndarray, answers: np.ndarray) -> np.ndarray:
+        """The probability of the column that each row answered with."""
+        return self.probabilities(scores)[np.arange(len(scores)), answers]
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,7 +48,7 @@ def calibrated(model: Model, trials: Sequence[Trial]) -> Model:
     answers = model.answers(scores)
     right = model.classes[answers] == np.concatenate([tried.labels for tried in trials])
     calibration = Calibration.fit(scores, answers, right)
-    confidence = calibration.probabilities(scores)[np.arange(len(scores)), answers]
+    confidence = calibration.confidence(scores, answers)
     acceptance = Acceptance.of(confidence, right, calibration.sure)
     results = replace(model.results, acceptance=acceptance)
     return replace(model, calibration=calibration, results=results)

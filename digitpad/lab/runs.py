@@ -114,7 +114,7 @@ def _with_error(model: Model, results: Results, unseen: Dataset | None, report: 
         return results
     scores = model.scores(grids_for(model, unseen), report)
     answers = model.answers(scores)
-    confidence = model.calibration.probabilities(scores)[np.arange(len(scores)), answers]
+    confidence = model.calibration.confidence(scores, answers)
     predicted = model.classes[answers].astype(str)
     truth, classes = unseen.labels.astype(str), model.classes.astype(str)
     known = np.isin(truth, classes)  # a class that it never saw counts as an error all the same

@@ -1,14 +1,12 @@
 """The user's models, one file each, and the shipped one."""
 
-import uuid
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
 from digitpad.core.archive import read_archive
 from digitpad.core.errors import BadFile, BadSetting, unknown_name
-from digitpad.core.files import PathLike
+from digitpad.core.files import PathLike, delete_file, new_archive_path
 from digitpad.core.folders import bundled, home
 from digitpad.data.options import exists
 from digitpad.lab.model import FORMAT, Model
@@ -47,6 +45,11 @@ def load_model(model: PathLike = BUILT_IN) -> Model:
     raise unknown_name("model", str(model), [BUILT_IN, *stored])
 
 
+def as_model(model: Model | PathLike | None) -> Model:
+    """What a caller gave as `model=`; None is the shipped one."""
+    return model if isinstance(model, Model) else load_model(BUILT_IN if model is None else model)
+
+
 def stored_models() -> tuple[list[Entry], list[BadFile]]:
     """The models, oldest first, and an error that names each file that would not open."""
     entries, damaged = [], []
@@ -62,14 +65,17 @@ def stored_models() -> tuple[list[Entry], list[BadFile]]:
     return entries, damaged
 
 
+def new_model_path() -> Path:
+    return new_archive_path(home() / "models")
+
+
 def store(model: Model) -> tuple[Path, Model]:
     """Keep a model under a name that no other has. Returns its file and the model so named."""
     taken, name, copy = _taken_names(), model.name, 1
     while name in taken:
         copy += 1
         name = f"{model.name} ({copy})"
-    # The name stays out of the path: any text can be a name, and two windows never collide.
-    path = home() / "models" / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{uuid.uuid4().hex[:6]}.npz"
+    path = new_model_path()
     model = replace(model, name=name)
     model.save(path)
     return path, model
@@ -87,10 +93,7 @@ def rename(path: Path, name: str) -> Model:
 
 
 def delete(path: Path) -> None:
-    try:
-        path.unlink(missing_ok=True)
-    except OSError as error:
-        raise BadFile(f"Cannot delete {path}: {error.strerror}.") from error
+    delete_file(path)
 
 
 def _taken_names() -> set[str]:

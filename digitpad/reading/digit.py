@@ -10,9 +10,9 @@ from digitpad.core.errors import BadData
 from digitpad.core.files import PathLike
 from digitpad.ink.framing import Stages
 from digitpad.ink.strays import without_strays
-from digitpad.ink.strokes import Strokes, as_strokes, bounds
+from digitpad.ink.strokes import as_strokes, is_longer
 from digitpad.lab.model import Model
-from digitpad.lab.store import BUILT_IN, load_model
+from digitpad.lab.store import as_model
 from digitpad.reading.teaching import follows_lessons, with_lessons
 
 _REJECTED = 0.9  # ink is called "not a digit" only on strong evidence, and "unsure" before that
@@ -52,7 +52,7 @@ class Guess:
 
 def recognise(strokes: Iterable[Any], model: Model | PathLike | None = None) -> Guess:
     """The digit in strokes of (x, y) points, with y downwards, at any scale."""
-    return recognise_all(strokes, [_chosen(model)])[0]
+    return recognise_all(strokes, [as_model(model)])[0]
 
 
 recognize = recognise
@@ -64,7 +64,7 @@ def recognise_all(strokes: Iterable[Any], models: Sequence[Model]) -> list[Guess
     if not drawing:
         return [guess_from(model, None) for model in models]
     stages = {framing: framing.strokes(drawing) for framing in {model.framing for model in models}}
-    rejection = _REJECTED_TANGLE if _is_tangle(drawing) else _REJECTED
+    rejection = _REJECTED_TANGLE if is_longer(drawing, _TANGLE) else _REJECTED
     guesses = []
     for model in models:
         framed = stages[model.framing]
@@ -74,19 +74,10 @@ def recognise_all(strokes: Iterable[Any], models: Sequence[Model]) -> list[Guess
 
 def recognise_picture(ink: np.ndarray, model: Model | PathLike | None = None) -> Guess:
     """The digit in a picture of any size, with ink high on a ground of zero."""
-    ink, model = np.asarray(ink), _chosen(model)
+    ink, model = np.asarray(ink), as_model(model)
     if ink.ndim != 2 or ink.dtype.kind not in "buif" or not np.isfinite(ink).all():
         raise BadData("A picture must be finite numbers of shape (rows, columns).")
     return guess_from(model, model.framing.picture(ink) if (ink > 0).any() else None)
-
-
-def _chosen(model: Model | PathLike | None) -> Model:
-    return model if isinstance(model, Model) else load_model(BUILT_IN if model is None else model)
-
-
-def _is_tangle(drawing: Strokes) -> bool:
-    length = sum(np.hypot(*np.diff(stroke, axis=0).T).sum() for stroke in drawing)
-    return bool(length > _TANGLE * np.abs(np.subtract(*bounds(drawing))).max())
 
 
 def _other_views(model: Model, stages: Stages) -> list[np.ndarray]:
