@@ -70,8 +70,8 @@ def evaluate(model: Model, data: Dataset | None = None, watch: Watch = unwatched
     data = load_dataset(model.origin.data, watch=watch) if data is None else data
     report = stage_report(watch, "Scoring")
     if data.fingerprint() == model.origin.fingerprint:
-        data = as_trained(data, model.origin)
-        unseen = data.test
+        test, data = data.test, as_trained(data, model.origin)
+        unseen = data.test if test is None else test
     elif data.name == model.origin.data and data.test is None:
         raise BadData(
             f"{data.title} has changed since the model was trained on it, "

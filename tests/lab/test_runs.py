@@ -1,4 +1,5 @@
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -60,3 +61,10 @@ def test_a_run_gives_its_command_line():
         "digitpad train kmeans --data 'my digits.csv' --limit 500 --prep centre "
         "--set clusters=12 --seed 3"
     )
+
+
+def test_a_test_part_is_scored_even_beside_the_samples_that_were_trained_on(no_test_part):
+    model = run_training(Run(make_algorithm("naive-bayes"), str(no_test_part)))
+    tests = digitpad.load_dataset("mnist16").test.limited(300)
+    data = replace(digitpad.load_dataset(no_test_part), test=tests)
+    assert evaluate(model, data).confusion.sum() == 300
