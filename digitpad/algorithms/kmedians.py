@@ -55,6 +55,9 @@ class KMedians(AlternatingClusterer):
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
         from digitpad.algorithms.kernels import centres as kernels
 
+        # Compiled code checks no index, and the centres may have come from a damaged file.
+        if learned["centres"].shape[1:] != x.shape[1:]:
+            raise ValueError("the centres do not fit the features")
         distances = kernels.manhattan(for_kernels(x), np.arange(len(x)), learned["centres"])
         return distances.T / -learned["unit"]
 
