@@ -62,11 +62,6 @@ class Picture:
         return self._decoded
 
 
-def load_grey(source: Source | IO[bytes], name: str = "") -> np.ndarray:
-    """(rows, columns) from 0 for black to 255 for white, at full size."""
-    return np.asarray(Picture(source, name=name).image())
-
-
 def for_display(source: Source, longest: int = 2048) -> tuple[np.ndarray, tuple[int, int]]:
     """(rows, columns, 3) pixels of at most `longest` a side, and the full width and height."""
     picture = Picture(source, "RGB")

@@ -9,14 +9,15 @@ from digitpad.core.errors import BadFile, DigitpadError
 from digitpad.core.files import PathLike
 from digitpad.core.progress import Progress, Watch, unwatched
 from digitpad.core.spreadsheet import write_csv
-from digitpad.ink.pictures import SUFFIXES
+from digitpad.data.formats.pictures import PICTURE_SUFFIXES
+from digitpad.data.formats.table_layout import natural_order
+from digitpad.data.options import exists
 from digitpad.lab.model import Model
 from digitpad.reading.read import read
 from digitpad.reading.result import Reading
 
 COLUMNS = ("file", "text", "confidence", "sure", "corrected", "error")
 
-_PICTURE_SUFFIXES = {suffix for suffixes in SUFFIXES.values() for suffix in suffixes}
 _SAFE_NUMBER = re.compile(r"0|[1-9][0-9]{0,10}")  # a longer one is shown as 1.23E+11
 
 
@@ -34,14 +35,14 @@ def list_pictures(paths: Iterable[PathLike]) -> list[Path]:
     """Files as they are given, and for each folder the pictures in it and in its subfolders."""
     listed = []
     for path in map(Path, paths):
-        found = sorted(_pictures_under(path), key=_natural_order) if path.is_dir() else []
+        found = sorted(_pictures_under(path), key=_place_in_order) if _is_folder(path) else []
         listed += found or [path]  # a folder with none stays, to be reported in its turn
     return listed
 
 
 def read_file(path: PathLike, model: Model | None = None) -> FileReading:
     try:
-        if Path(path).is_dir():
+        if _is_folder(path):
             raise BadFile(f"There are no pictures in {path}.")
         return FileReading(str(path), read(path, model).without_ink())
     except DigitpadError as error:
@@ -84,11 +85,18 @@ def _kept_as_written(text: str) -> str:
 def _pictures_under(folder: Path) -> Iterable[Path]:
     for path in folder.rglob("*"):
         hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        if path.suffix.lower() in _PICTURE_SUFFIXES and not hidden and path.is_file():
+        if (
+            path.suffix.lower() in PICTURE_SUFFIXES
+            and not hidden
+            and exists(str(path))
+            and path.is_file()
+        ):
             yield path
 
 
-def _natural_order(path: Path) -> list[str | int]:
-    """2.png before 10.png."""
-    pieces = re.split(r"([0-9]+)", path.as_posix().casefold())
-    return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
+def _is_folder(path: PathLike) -> bool:
+    return exists(str(path)) and Path(path).is_dir()
+
+
+def _place_in_order(path: Path) -> list[int | str]:
+    return natural_order(path.as_posix().casefold())

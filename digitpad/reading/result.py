@@ -25,15 +25,6 @@ class Character:
     strokes: Strokes | None = field(default=None, repr=False, compare=False)  # of a drawn digit
     ink: np.ndarray | None = field(default=None, repr=False, compare=False)  # of a pictured one
 
-    @classmethod
-    def guessed(
-        cls, guess: Guess, box: Box, strokes: Strokes | None = None, ink: np.ndarray | None = None
-    ) -> Self:
-        """A model's best answer for ink that is known to be a digit."""
-        best = guess.probabilities.argmax()
-        text, confidence = str(guess.classes[best]), float(guess.probabilities[best])
-        return cls(text, box, confidence, guess.sure, strokes, ink)
-
     def guesses(self, models: Sequence[Model]) -> list[Guess]:
         """Each model's answer to this digit alone, with its stages."""
         if self.ink is not None:

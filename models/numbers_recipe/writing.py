@@ -50,10 +50,12 @@ class Writer:
         self.letters = random.choice(glyphs[random.choice(["font lines", "font lines", "forms"])])
         self.mixed = random.choice([0, 0, 0.3, 0.8]) * ("outlines" not in self.source)
         self.habits: dict[str, Glyph] = {}
-        self.slant = random.choice([random.gauss(0.03, 0.12), random.gauss(0.25, 0.22)])
+        self.slant = random.choice([random.gauss(0.02, 0.08), random.gauss(0.25, 0.22)])
         self.width = max(0.72, math.exp(random.gauss(0.05, 0.19)))
         spacing = random.choices([(-0.1, 0.06), (0.04, 0.3), (0.3, 1.2)], [30, 56, 14])[0]
         self.gap = random.uniform(*spacing)
+        if random.random() < 0.25:  # a bare line, which must be learnt apart from a printed rule
+            self.habits["1"] = arc((0.05, 0), (0.05 + random.gauss(0, 0.02), 0.5), (0.05, 1))
         self.untidy = random.uniform(0.2, 1.2)
         self.joins = random.choice([0, 0, 0, 0.15, 0.5]) * (self.gap < 0.35)
         self.joins_zeros = random.random() < 0.3 and self.gap < 0.35
@@ -123,7 +125,7 @@ class Writer:
 
     def _glyph(self, character: str) -> Glyph:
         random = self.random
-        if character in self.habits and random.random() < 0.6:
+        if character in self.habits and random.random() < 0.7:
             return self.habits[character]
         alphabet = self.alphabet if character.isdigit() else self.letters
         if character.isdigit() and random.random() < self.mixed:

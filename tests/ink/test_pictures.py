@@ -7,7 +7,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from digitpad.core.errors import BadData, BadFile, TooLarge
-from digitpad.ink.pictures import Picture, for_display, load_grey
+from digitpad.ink.pictures import Picture, for_display
 
 GREYS = np.kron(np.array([[255, 0, 255], [255, 120, 255]], np.uint8), np.ones((32, 32), np.uint8))
 UNDONE_BY = {
@@ -16,6 +16,10 @@ UNDONE_BY = {
     6: Image.Transpose.ROTATE_90,
     8: Image.Transpose.ROTATE_270,
 }
+
+
+def load_grey(source, **options):
+    return np.asarray(Picture(source, **options).image())
 
 
 @pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tiff"])

@@ -41,3 +41,8 @@ def test_a_spreadsheet_is_given_nothing_to_alter_or_run(tmp_path):
     assert [row["text"] for row in plain] == ["42", *(f"'{text}" for text in texts[1:-1]), ""]
     assert list(corrected.values()) == ["'=1+1.png", "'=2+2", "", "yes", "yes", ""]
     assert (failed["sure"], failed["error"]) == ("no", "No such file.")
+
+
+def test_a_name_that_the_system_refuses(tmp_path):
+    (result,) = read_files(list_pictures([tmp_path / ("n" * 5000)]))
+    assert result.error.startswith("Cannot read")

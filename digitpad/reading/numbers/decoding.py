@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
 
-from digitpad.reading.numbers.architecture import FRAME, LINE_HEIGHT, MARKS, SYMBOLS
+from digitpad.reading.numbers.architecture import FRAME, LINE_HEIGHT, SYMBOLS
 from digitpad.reading.numbers.finding import Found
 from digitpad.reading.numbers.inputs import Strip
 from digitpad.reading.numbers.networks import run_reader
@@ -15,8 +15,7 @@ from digitpad.reading.numbers.networks import run_reader
 _BEAM = 8
 _NEGLIGIBLE = 0.002  # of a frame
 _FLOOR = 0.0003  # of the best text's probability
-_SHARPNESS = 1.0  # real writing is more legible than the lines that the reader learnt from
-_BLANK_ODDS = 1.0
+_SHARPNESS = 1.4  # real writing is more legible than the lines that the reader learnt from
 _LETTER_ODDS = 0.2  # people bring numbers, so an odd shape is more often a digit than a letter
 
 
@@ -34,7 +33,6 @@ def candidates(strip: Strip, found: Found) -> list[Candidate]:
     out = run_reader(strip.pixels).astype(np.float64)
     scores, edges = out[:, : len(SYMBOLS)], out[:, len(SYMBOLS) :] * LINE_HEIGHT
     scores *= _SHARPNESS
-    scores[:, 0] += np.log(_BLANK_ODDS)
     scores[:, SYMBOLS.index("?")] += np.log(_LETTER_ODDS)
     edges[:, ::2] += (np.arange(len(out))[:, None] + 0.5) * FRAME
     edges[:, 2:] = np.maximum(edges[:, 2:], edges[:, :2] + 1)
@@ -45,9 +43,12 @@ def candidates(strip: Strip, found: Found) -> list[Candidate]:
     covers = (boxes[:, :1] < middles + slack) & (middles - slack < boxes[:, 2:3])
     doubts, weighed = np.clip((1 - found.scores) / found.scores, 0.01, 1), np.array(beliefs)
     for index, (text, places) in enumerate(zip(texts, frames, strict=True)):
-        written = [place for symbol, place in zip(text, places, strict=True) if symbol not in MARKS]
+        written = [
+            place for symbol, place in zip(text, places, strict=True) if symbol not in ".,-:"
+        ]
         weighed[index] *= doubts[~covers[written].any(axis=0)].prod()
     weighed *= sum(beliefs) / (weighed.sum() or 1)
+    digits[scores[:, 1:].argmax(axis=1) >= 10] *= 1e-3  # a mark beside a digit has no say in it
     return [
         Candidate(text, float(probability), boxes[places], digits[places])
         for text, probability, places in zip(texts, weighed, frames, strict=True)
@@ -101,18 +102,19 @@ def agreed(views: list[list[Candidate]]) -> tuple[Candidate, float, np.ndarray]:
         totals[meaning(candidate.symbols)] += candidate.probability / len(views)
     answer = max(totals, key=totals.__getitem__)
     best = max((c for c in pooled if meaning(c.symbols) == answer), key=lambda c: c.probability)
-    support = np.zeros(len(best.symbols))
+    support, digits = np.zeros(len(best.symbols)), 1e-9 * best.digits
     symbols, middles = _places(best)
     near = np.maximum(
         0.4 * (best.boxes[:, 2] - best.boxes[:, 0]), 0.15 * np.ptp(best.boxes[:, 1::2], axis=1)
     )
     for candidate in pooled:
         other_symbols, other_middles = _places(candidate)
-        same = (symbols == other_symbols[:, None]) & (
-            np.abs(middles - other_middles[:, None]) < near
-        )
+        is_near = np.abs(middles - other_middles[:, None]) < near
+        same = is_near & (symbols == other_symbols[:, None])
         support += same.any(axis=0) * candidate.probability / len(views)
+        digits += candidate.probability * is_near.T @ candidate.digits
     confidence = min(max(totals[answer], 1e-9), 1.0)
+    best = replace(best, digits=digits / digits.sum(axis=1, keepdims=True))
     return best, confidence, support.clip(confidence, 1)
 
 

@@ -12,14 +12,14 @@ from digitpad.lab.model import Model
 from digitpad.lab.store import BUILT_IN
 from digitpad.reading.digit import Guess, recognise
 from digitpad.reading.numbers.finding import Found, Region
-from digitpad.reading.numbers.pages import SURE, Page, Symbol, piece_boxes, read_page
+from digitpad.reading.numbers.naming import named
+from digitpad.reading.numbers.pages import Page, piece_boxes, read_page
 from digitpad.reading.numbers.wording import worded
 from digitpad.reading.result import Character, Reading
-from digitpad.reading.teaching import memory
 
 _STROKE_SIZE, _PEN, _MARGIN, _LONGEST = 36, 2.6, 10, 1200  # pixels, as the strokes are drawn
+_MOST_TRAVEL = 300_000  # pixels of line: a frantic scribble is drawn smaller
 _BRIDGE = 3  # pixels each way across which a loose top joins its digit
-_CERTAIN = 0.995  # past this, a second opinion is not worth its time
 _OWNED = 0.8  # a stroke with this share of its length in one character's box is not divided
 
 
@@ -30,7 +30,7 @@ def read_strokes(strokes: Strokes, model: Model) -> Reading:
     symbols = [symbol for line in page.lines for symbol in line]
     shares = _shared_out(strokes, np.array([symbol.box for symbol in symbols]))
     own = dict(zip(symbols, shares, strict=True))
-    return worded(page, lambda symbol: _named(symbol, own[symbol], model))
+    return worded(page, lambda symbol: named(symbol, model, own[symbol]))
 
 
 def _is_one_character(strokes: Strokes, seen: Reading, model: Model) -> bool:
@@ -61,7 +61,8 @@ def _as_page(strokes: Strokes) -> Page:
     span = (far_corner - corner).max()
     heights = np.array([np.ptp(stroke[:, 1]) for stroke in strokes])
     typical = max(np.median(heights[heights >= heights.max() / 2]), span * _STROKE_SIZE / _LONGEST)
-    size = round(min(span * _STROKE_SIZE / typical, _LONGEST) + _PEN)
+    travel = sum(np.abs(np.diff(stroke, axis=0)).sum() for stroke in strokes) or span
+    size = round(min(span * _STROKE_SIZE / typical, max(_MOST_TRAVEL * span / travel, 8)) + _PEN)
     ink = np.pad(draw(strokes, _PEN / size, size), _MARGIN)
     page = read_page(Region(Picture(1 - ink)), _pieces(ink))
     middle, drawn_middle = np.tile((corner + far_corner) / 2, 2), np.tile(ink.shape[::-1], 2) / 2
@@ -103,20 +104,3 @@ def _shared_out(strokes: Strokes, boxes: np.ndarray) -> list[Strokes]:
         for piece, owner in zip(np.split(points, cuts), owners[[0, *cuts]], strict=True):
             shares[owner].append(piece)
     return shares
-
-
-def _named(symbol: Symbol, strokes: Strokes, model: Model) -> Character:
-    """The built-in model and the reader vote together; any other model answers alone."""
-    edges = np.concatenate(bounds(strokes)) if strokes else symbol.box
-    left, top, right, bottom = edges.tolist()
-    box = left, top, right, bottom
-    if model.name == BUILT_IN and symbol.confidence > _CERTAIN and memory(model) is None:
-        return Character(symbol.text, box, symbol.confidence, True, strokes)
-    guess = recognise(strokes, model)
-    if model.name != BUILT_IN:
-        return Character.guessed(guess, box, strokes=strokes)
-    odds = (symbol.digits + 0.01) * (guess.probabilities + 0.001)
-    digit = int(odds.argmax())
-    is_there = min(1, symbol.confidence / symbol.digits[int(symbol.text)])
-    confidence = float(is_there * odds[digit] / odds.sum())
-    return Character(str(digit), box, confidence, confidence >= SURE, strokes)

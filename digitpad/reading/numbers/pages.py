@@ -7,7 +7,7 @@ import scipy
 from PIL import Image
 
 from digitpad.reading.numbers.architecture import LINE_HEIGHT
-from digitpad.reading.numbers.decoding import agreed, candidates
+from digitpad.reading.numbers.decoding import agreed, candidates, meaning
 from digitpad.reading.numbers.finding import LIKELY, Found, Region
 from digitpad.reading.numbers.inputs import Strip, cut_strip
 from digitpad.reading.numbers.layout import arrange
@@ -15,6 +15,8 @@ from digitpad.reading.numbers.layout import arrange
 SURE = 0.9
 
 _SETTLED = 0.97  # a run that is read less surely than this gets a second look
+_BAR = 0.99  # the belief that an upright line as tall as the digits beside it is one of them
+_SECOND_LOOK = 1.15, 0.16  # its stretch and room
 _INK = 0.35  # of a strip's darkest ink
 
 
@@ -55,16 +57,18 @@ def _read_run(
 ) -> tuple[list[Symbol], float]:
     run = replace(run, boxes=run.boxes * zoom)
     light = bool(run.lightness @ run.scores > 0)
-    boxes, presence = _grown(image, run.boxes, light), float(run.scores.max())
-    strip = cut_strip(image, boxes, light)
+    presence, run = float(run.scores.max()), _completed(image, run, light)
+    strip = cut_strip(image, run.boxes, light)
     views = [candidates(strip, run)]
     best, confidence, each = agreed(views)
     if confidence < _SETTLED:
-        views.append(candidates(cut_strip(image, boxes, light, stretch=1.15, room=0.05), run))
+        views.append(candidates(cut_strip(image, run.boxes, light, *_SECOND_LOOK), run))
         best, confidence, each = agreed(views)
     if presence < LIKELY:
-        if confidence < SURE or not best.symbols:
+        if not meaning(best.symbols):
             return [], 1.0
+        if confidence < SURE:
+            return [], 1 - presence * confidence
         confidence, each = confidence * presence / LIKELY, each * presence / LIKELY
     inks = _inks(strip, best.boxes)
     placed = best.boxes.clip(0, image.size * 2) / zoom + np.tile(corner, 2)
@@ -80,20 +84,26 @@ def piece_boxes(inked: np.ndarray) -> np.ndarray:
     return np.array([(x.start, y.start, x.stop, y.stop) for y, x in spans], float).reshape(-1, 4)
 
 
-def _grown(image: Image.Image, boxes: np.ndarray, light: bool) -> np.ndarray:
-    """The boxes, with the ends of any strokes that they cut short, such as the top of a 5."""
-    strip = cut_strip(image, boxes, light, room=0.6)
-    edges, grown = piece_boxes(strip.pixels > _INK), strip.from_picture(boxes)
-    edges = edges[(edges[:, 1] > 0) & (edges[:, 3] < LINE_HEIGHT)]  # a rule runs off the strip
-    for box in grown:
-        height = box[3] - box[1]
-        shared = np.minimum(edges[:, 2:], box[2:]) - np.maximum(edges[:, :2], box[:2])
-        sizes = edges[:, 2:] - edges[:, :2]
-        own = (shared[:, 0] > 0.4 * sizes[:, 0]) & (shared[:, 1] > 0.3 * height)
+def _completed(image: Image.Image, run: Found, light: bool) -> Found:
+    """The run with what the finder is apt to miss: a stroke's end, and a 1 that is a bare line."""
+    strip = cut_strip(image, run.boxes, light, room=0.6)
+    pieces, boxes = piece_boxes(strip.pixels > _INK), strip.from_picture(run.boxes)
+    pieces = pieces[(pieces[:, 1] > 0) & (pieces[:, 3] < LINE_HEIGHT)]  # a rule runs off the strip
+    widths, heights = (pieces[:, 2:] - pieces[:, :2]).T
+    for box in boxes:
+        shared = np.minimum(pieces[:, 2:], box[2:]) - np.maximum(pieces[:, :2], box[:2])
+        own = (shared[:, 0] > 0.4 * widths) & (shared[:, 1] > 0.3 * (box[3] - box[1]))
         if own.any():
-            box[:2] = np.minimum(box[:2], edges[own, :2].min(axis=0) + 0.5)
-            box[2:] = np.maximum(box[2:], edges[own, 2:].max(axis=0) - 0.5)
-    return strip.to_picture(grown)
+            box[:2] = np.minimum(box[:2], pieces[own, :2].min(axis=0) + 0.5)
+            box[2:] = np.maximum(box[2:], pieces[own, 2:].max(axis=0) - 0.5)
+    top, bottom = boxes[:, 1::2].mean(axis=0)
+    is_level = np.abs(pieces[:, 1::2] - (top, bottom)).max(axis=1) < 0.3 * (bottom - top)
+    bars = pieces[is_level & (widths < 0.4 * heights)]
+    return Found(
+        strip.to_picture(np.vstack([boxes, bars])),
+        np.concatenate([run.scores, np.full(len(bars), _BAR)]),
+        np.concatenate([run.lightness, np.zeros(len(bars))]),
+    )
 
 
 def _inks(strip: Strip, boxes: np.ndarray) -> list[np.ndarray]:
