@@ -1,6 +1,7 @@
 """Putting ink to the models, so that a slow one never holds up the pen."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter
@@ -11,6 +12,7 @@ import scipy
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.core.progress import Progress, Watch
+from digitpad.core.threads import single_threaded_blas
 from digitpad.gui.jobs import Lane, explain
 from digitpad.gui.state import AppState, Digit, Kept
 from digitpad.ink.centring import centres_of_mass
@@ -88,7 +90,8 @@ def _whole_number(place: int, kept: Kept, ink: Ink) -> Answer:
 
 def warm_up(watch: Watch) -> None:
     """Load the number reader, so that the first stroke does not wait for it."""
-    read([[(0, 0), (6, 0), (2, 10)]])
+    with single_threaded_blas():
+        read([[(0, 0), (6, 0), (2, 10)]])
 
 
 class Asker(QObject):
@@ -152,7 +155,9 @@ class Asker(QObject):
     def _answer(self, how: Callable[[Kept, Ink], Answer], kept: Kept, ink: Ink) -> Answer:
         start = perf_counter()
         try:
-            answer = how(kept, ink)
+            # One digit is too little to share out, and BLAS's threads stall on a busy core.
+            with single_threaded_blas() if ink else nullcontext():
+                answer = how(kept, ink)
         except Exception as error:  # one broken model must not silence the others
             answer = Answer(kept, ink, problem=explain(error))
         if ink:
