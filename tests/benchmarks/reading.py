@@ -12,10 +12,11 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
+from timeit import timeit
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 import digitpad
 from tests.reading.written import photo, register
@@ -89,9 +90,9 @@ def composed(records, count, seed=0):
 
 def drawn_numbers():
     records = drawings("pendigits-test")
-    cases, start = list(composed(records, 1000)), time.process_time()
+    cases, start = list(composed(records, 1000)), time.perf_counter()
     readings = [(digitpad.read(strokes), text) for strokes, text in cases]
-    spent = (time.process_time() - start) / len(cases)
+    spent = (time.perf_counter() - start) / len(cases)
     right, sure = np.array([(reading.text == text, reading.sure) for reading, text in readings]).T
     print(f"pendigits-test numbers: {summary(right, sure)}; {spent * 1000:.1f} ms each")
     split = sum(digitpad.read(record["strokes"]).guess is None for record in records)
@@ -99,20 +100,23 @@ def drawn_numbers():
 
 
 def rapid_ocr():
-    """On one thread, with the models inside its package named so that it fetches none."""
+    """With the models inside its package named so that it fetches none."""
     import rapidocr
 
     folder = Path(rapidocr.__file__).with_name("models")
     parts = ("Det", "Cls", "Rec")
     paths = {f"{part}.model_path": str(next(folder.glob(f"*_{part.lower()}_*"))) for part in parts}
-    settings = {"Global.log_level": "error", "EngineConfig.onnxruntime.intra_op_num_threads": 1}
+    settings = {
+        "Global.log_level": "error",
+        "EngineConfig.onnxruntime.intra_op_num_threads": os.cpu_count(),
+    }
     return rapidocr.RapidOCR(params=paths | settings)
 
 
-def seconds(work, *arguments, **options):
-    start = time.process_time()
-    work(*arguments, **options)
-    return time.process_time() - start
+def seconds(work, paths, **options):
+    """For each path, the better of two times."""
+    times = [timeit(partial(work, path, **options), number=1) for path in paths * 2]
+    return np.reshape(times, (2, -1)).min(axis=0)
 
 
 def speed():
@@ -121,10 +125,8 @@ def speed():
     for name in SETS:
         cases, mode = labelled(name), {"use_det": name == "pages", "use_cls": False}
         paths = [str(path) for path, _ in cases[:: max(1, len(cases) // TIMED)]]
-        digitpad.read(paths[0]), peer(paths[0], **mode)
-        ours, theirs = np.array(
-            [(seconds(digitpad.read, p), seconds(peer, p, **mode)) for p in paths]
-        ).T
+        # Each in a block of its own, since the other's threads spin for a while after it.
+        ours, theirs = seconds(digitpad.read, paths), seconds(peer, paths, **mode)
         print(
             f"{name}: {ours.mean() * 1000:.1f} ms against {theirs.mean() * 1000:.1f} ms, "
             f"{theirs.sum() / ours.sum():.1f}x; the worst picture {(theirs / ours).min():.1f}x"
@@ -157,7 +159,7 @@ def memory():
 
 if __name__ == "__main__":
     PARTS = {"pictures": pictures, "drawings": drawn_numbers, "speed": speed, "memory": memory}
-    with tempfile.TemporaryDirectory() as home, threadpool_limits(1):
+    with tempfile.TemporaryDirectory() as home:
         os.environ["DIGITPAD_HOME"] = home  # no lessons
         for part in sys.argv[1:] or PARTS:
             PARTS[part]()

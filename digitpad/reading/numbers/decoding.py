@@ -16,7 +16,7 @@ _BEAM = 8
 _NEGLIGIBLE = 0.002  # of a frame
 _FLOOR = 0.0003  # of the best text's probability
 _SHARPNESS = 1.4  # real writing is more legible than the lines that the reader learnt from
-_LETTER_ODDS = 0.2  # people bring numbers, so an odd shape is more often a digit than a letter
+_LONE_LETTER_ODDS = 0.01  # people bring numbers: one odd shape is seldom a letter
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,6 @@ def candidates(strip: Strip, found: Found) -> list[Candidate]:
     out = run_reader(strip.pixels).astype(np.float64)
     scores, edges = out[:, : len(SYMBOLS)], out[:, len(SYMBOLS) :] * LINE_HEIGHT
     scores *= _SHARPNESS
-    scores[:, SYMBOLS.index("?")] += np.log(_LETTER_ODDS)
     edges[:, ::2] += (np.arange(len(out))[:, None] + 0.5) * FRAME
     edges[:, 2:] = np.maximum(edges[:, 2:], edges[:, :2] + 1)
     boxes, digits = strip.to_picture(edges), scipy.special.softmax(scores[:, 1:11], axis=1)
@@ -47,6 +46,7 @@ def candidates(strip: Strip, found: Found) -> list[Candidate]:
             place for symbol, place in zip(text, places, strict=True) if symbol not in ".,-:"
         ]
         weighed[index] *= doubts[~covers[written].any(axis=0)].prod()
+        weighed[index] *= _LONE_LETTER_ODDS if text.count("?") == 1 else 1
     weighed *= sum(beliefs) / (weighed.sum() or 1)
     digits[scores[:, 1:].argmax(axis=1) >= 10] *= 1e-3  # a mark beside a digit has no say in it
     return [

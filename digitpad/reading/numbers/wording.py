@@ -58,8 +58,10 @@ def _number_in(word: list[Symbol]) -> tuple[list[Symbol], float]:
     letters, number = text.count("?"), _NUMBER.search(text)
     if number is None:
         return [], 1.0
-    if letters > max(2, sum(map(str.isdigit, text))):  # the o and l of a word
-        return [], _AMONG_LETTERS
+    if letters > max(2, sum(map(str.isdigit, text))):  # a word, whose o or l is no digit
+        number = _NUMBER.search(text, text.rindex("?"))
+        if number is None or len(number[0]) < 2:
+            return [], _AMONG_LETTERS
     start = number.start() + (text[number.start() - 1 :].startswith("?.") and number.start() > 0)
     symbols = [symbol for symbol in word[start : number.end()] if symbol.text != "?"]
     return symbols, _AMONG_LETTERS if letters else 1.0
