@@ -12,7 +12,7 @@ from digitpad.reading.numbers.wording import as_character
 from digitpad.reading.result import Character
 from digitpad.reading.teaching import memory
 
-_CERTAIN = 0.98  # past this, a second opinion is not worth its time
+_CERTAIN = 0.995  # past this, a second opinion is not worth its time
 _DRAWN, _PICTURED = (0.01, 0.001), (0.0, 0.05)
 """What is added to the reader's and the model's probabilities, so that neither has a veto.
 

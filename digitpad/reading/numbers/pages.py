@@ -15,7 +15,8 @@ from digitpad.reading.numbers.layout import arrange
 SURE = 0.9
 
 _BAR = 0.99  # the belief that an upright line as tall as the digits beside it is one of them
-_SECOND_LOOK = 1.25, 0.1  # the stretch and room with which an unsure run is cut again
+_SETTLED = 0.97  # a run that is read less surely than this is cut and read again
+_SECOND_LOOK = 1.25, 0.1  # with this stretch and room
 _INK = 0.35  # of a strip's darkest ink
 
 
@@ -60,7 +61,7 @@ def _read_run(
     strip = cut_strip(image, run.boxes, light)
     views = [candidates(strip, run)]
     best, confidence, each = agreed(views)
-    if confidence < SURE:
+    if confidence < _SETTLED:
         views.append(candidates(cut_strip(image, run.boxes, light, *_SECOND_LOOK), run))
         best, confidence, each = agreed(views)
     if presence < LIKELY:
