@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
-from time import perf_counter
+from time import perf_counter, sleep
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -119,6 +119,7 @@ class Asker(QObject):
         at_once = not ink or (quick and not pen_down and _is_light(ink))
         if at_once and kept.built_in and (glance := self._glance(kept, ink)):
             self.read.emit(glance)
+            self._first.add(lambda watch: sleep(_QUICK_SECONDS))  # the glance is painted first
             at_once = False
         if at_once:
             self._ask_others(reader())
