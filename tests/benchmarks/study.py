@@ -1,15 +1,15 @@
 """Time the full roeger-frezza study beside the same grid in scikit-learn, on every core.
 
-python -m tests.benchmarks.study [NEW_FOLDER]
+python -m tests.benchmarks.study
 
 Ours includes k-medians and fuzzy k-means, which scikit-learn lacks, and writing the report.
 """
 
+import subprocess
 import sys
 import tempfile
 import time
 import warnings
-from pathlib import Path
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -19,7 +19,6 @@ from sklearn.naive_bayes import BernoulliNB
 from sklearn.neural_network import MLPClassifier
 
 import digitpad
-from digitpad.lab.studies.running import Request, run_study
 from tests.reference import reference
 
 CLUSTERERS = {
@@ -63,8 +62,9 @@ def main():
     semeion = reference("semeion.data")
     started = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
-        out = Path(sys.argv[1] if sys.argv[1:] else folder)
-        run_study(Request("roeger-frezza", out, str(semeion)))
+        # In a process of its own, since our pool and joblib's share a name for their bookkeeping.
+        study = ["study", "roeger-frezza", "--data", semeion, "--out", folder]
+        subprocess.run([sys.executable, "-m", "digitpad", *study], check=True, capture_output=True)
     ours = time.perf_counter() - started
     print(f"digitpad: {ours:.1f} s", flush=True)
     scikit_learn_grid(digitpad.load_dataset(semeion))
