@@ -45,7 +45,8 @@ def _try_out(model: Model) -> None:
     outputs = model.classes if model.cluster_names is None else model.cluster_names
     with np.errstate(all="ignore"):
         scores = model.algorithm.scores(model.learned, model.preparation.apply(grids))
-        _require(scores.shape == (len(grids), len(outputs)) and not np.isnan(scores).any())
+        _require(scores.shape == (len(grids), len(outputs)))
+        _require(np.isfinite(scores.max(axis=1)).all())
         model.algorithm.pictures(model.learned)
         for step, learned, _ in model.preparation.links():
             step.pictures(learned)
