@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from digitpad.gui.state import AppState
@@ -48,6 +48,10 @@ class Page(QWidget):
         action = make_action(self, text, shortcut, slot, tip)
         self.addAction(action)
         return action
+
+    def copy_text(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self.state.tell(f"Copied: {text}")
 
     def closing(self) -> None:
         """The window is closing, and its jobs have ended: remember what should come back."""

@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from digitpad.core.errors import DigitpadError
@@ -135,8 +135,7 @@ class ComparePage(Page):
 
     def _copy_command(self) -> None:
         if asked := self._asked():
-            QGuiApplication.clipboard().setText(asked.command())
-            self.state.tell(f"Copied: {asked.command()}")
+            self.copy_text(asked.command())
 
     def _advance(self, news: list[Progress]) -> None:
         if so_far := [each.partial for each in news if isinstance(each.partial, Standings)]:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtGui import QKeySequence
 
 from digitpad.core.errors import DigitpadError
 from digitpad.gui.page import Page
@@ -69,8 +69,7 @@ class TrainPage(Page):
 
     def _copy_command(self) -> None:
         if run := self._run():
-            QGuiApplication.clipboard().setText(run.command())
-            self.state.tell(f"Copied: {run.command()}")
+            self.copy_text(run.command())
 
     def _reuse_settings(self) -> None:
         if self.state.current:
