@@ -1,6 +1,5 @@
 """Algorithms side by side: classifiers on the same folds, clusterers from the same seeds."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,6 +14,7 @@ from digitpad.core.settings import Setting
 from digitpad.data.catalogue import DEFAULT_DATASET, load_dataset
 from digitpad.data.dataset import Dataset
 from digitpad.features.contract import Step
+from digitpad.lab.command_line import command_line
 from digitpad.lab.measuring import Outcome, Outcomes, clustered, on_fold, stratified_folds
 from digitpad.lab.model import Model
 from digitpad.lab.training import SEED, planned_steps
@@ -37,11 +37,8 @@ class Comparison:
 
     def command(self) -> str:
         """The command line that repeats this comparison."""
-        words = ["digitpad", "compare", *map(str, self.algorithms)]
-        for name, value in vars(self).items():
-            if name != "algorithms" and value is not None:
-                words += [f"--{name}", str(value) or "none"]
-        return shlex.join(words)
+        options = vars(self) | {"prep": "none" if self.prep == "" else self.prep}
+        return command_line("compare", *options.pop("algorithms"), **options)
 
     def seeds(self, algorithm: Algorithm) -> list[int]:
         usual = CLUSTERER_REPEATS if isinstance(algorithm, Clusterer) else 1

@@ -1,6 +1,5 @@
 """A whole run as the window and the command line do it: load, split, train, score."""
 
-import shlex
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -13,6 +12,7 @@ from digitpad.core.progress import Progress, Report, Watch, silent, stage_report
 from digitpad.data.catalogue import DEFAULT_DATASET, load_dataset
 from digitpad.data.dataset import Dataset
 from digitpad.lab.calibration import Acceptance
+from digitpad.lab.command_line import command_line
 from digitpad.lab.holding_out import beyond_limit
 from digitpad.lab.metrics import count_table
 from digitpad.lab.model import Model, Origin, Results
@@ -36,14 +36,16 @@ class Run:
 
     def command(self) -> str:
         """The command line that repeats this run."""
-        words = ["digitpad", "train", self.algorithm.name, "--data", self.data]
-        if self.limit is not None:
-            words += ["--limit", str(self.limit)]
-        if self.prep not in (None, self.algorithm.default_prep):
-            words += ["--prep", self.prep or "none"]
-        for name, value in self.algorithm.changed().items():
-            words += ["--set", f"{name}={value}"]
-        return shlex.join([*words, "--seed", str(self.seed)])
+        usual = self.prep in (None, self.algorithm.default_prep)
+        return command_line(
+            "train",
+            self.algorithm.name,
+            data=self.data,
+            limit=self.limit,
+            prep=None if usual else self.prep or "none",
+            set=[f"{name}={value}" for name, value in self.algorithm.changed().items()],
+            seed=self.seed,
+        )
 
 
 def run_training(run: Run, watch: Watch = unwatched) -> Model:

@@ -61,6 +61,9 @@ def test_a_study_writes_a_self_contained_report(name, tmp_path):
 
     results = json.loads((tmp_path / "out" / "results.json").read_text(encoding="utf-8"))
     assert results["quick"] and results["versions"]["numpy"] == np.__version__ and results["claims"]
+    upheld = sum(claim["holds"] is True for claim in results["claims"])
+    assert not upheld or f"Claims: {upheld} upheld" in findings.subtitle
+    assert results["command"].startswith(f"digitpad study {name} --out {name}-again --data")
     for row in results["results"]:
         assert row["seeds"] and row["seconds"] > 0
         assert all(set(metric) == {"mean", "median", "sd"} for metric in row["metrics"].values())

@@ -1,5 +1,6 @@
 """What a study finds, as plain data, and the tests that its verdicts rest on."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,6 +37,18 @@ class Findings:
     subtitle: str
     sections: Sequence[Section]
     report: Path
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [claim for section in self.sections for claim in section.claims]
+
+
+def tally(sections: Sequence[Section]) -> str:
+    """How the claims fared, in a sentence."""
+    counts = Counter(claim.holds for section in sections for claim in section.claims)
+    words = {True: "upheld", False: "not upheld", None: "unclear"}
+    parts = [f"{counts[holds]} {word}" for holds, word in words.items() if counts[holds]]
+    return f"Claims: {', '.join(parts)}." if parts else ""
 
 
 def mean_and_sd(outcomes: Outcomes, metric: str) -> str:

@@ -5,6 +5,7 @@ import io
 import textwrap
 from collections.abc import Callable, Mapping
 from itertools import cycle
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -32,7 +33,7 @@ _STYLE = {
 
 
 def report_html(
-    findings: Findings, versions: Mapping[str, str], advance: Callable[[float], None]
+    findings: Findings, results: Mapping[str, Any], advance: Callable[[float], None]
 ) -> str:
     figures = [figure for section in findings.sections for figure in section.figures]
     charts = {}
@@ -44,9 +45,13 @@ def report_html(
     template = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(
         source
     )
-    claims = [claim for section in findings.sections for claim in section.claims]
     return template.render(
-        findings=findings, claims=claims, versions=versions, charts=charts, png=_png
+        findings=findings,
+        claims=findings.claims,
+        versions=results["versions"],
+        command=results["command"],
+        charts=charts,
+        png=_png,
     )
 
 

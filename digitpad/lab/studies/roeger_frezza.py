@@ -82,10 +82,11 @@ def sample_digits(bench: Bench) -> Section:
     order = data.stratified_order(bench.seed)
     chosen = [order[data.labels[order] == label][0] for label in bench.classes[:30]]
     rows, columns = data.framing.shape
+    used = "all" if _samples(bench) == len(data) else f"{_samples(bench):,}"
     return Section(
         "The data",
         f"{data.title} has {len(data):,} digits of {rows}×{columns} pixels, "
-        f"and each run here uses {_samples(bench):,} of them.",
+        f"and each run here uses {used} of them.",
         [
             ImageGrid(
                 "Figure 1: sample digits", data.images[chosen], list(map(str, data.labels[chosen]))
@@ -100,7 +101,7 @@ def table_1(bench: Bench) -> Section:
     times: list[list[Cell]] = [[name, each.seconds] for name, each in ours.items()]
     paper = Series("The paper", [100 * column.purity for column in TABLE_1.values()])
     purity = Bars(
-        "Purity",
+        "Purity, beside the paper's",
         "Method",
         "Purity (%)",
         list(ours),
@@ -155,10 +156,10 @@ def cluster_means(bench: Bench) -> Section:
     found = [set(map(str, run["classes"][run["table"].argmax(axis=1)])) for run in runs]
     missed = {str(label): sum(str(label) not in each for each in found) for label in bench.classes}
     hardest = sorted(filter(missed.get, missed), key=missed.__getitem__, reverse=True)[:3]
-    counts = ", ".join(f"the {label} in {missed[label]}" for label in hardest) or "none"
+    counts = "; ".join(f"the {label} in {missed[label]} of them" for label in hardest)
     claim = Claim(
         "Even the better methods miss digits, the 5 above all.",
-        f"Of {len(runs)} runs of fuzzy k-means, no cluster was led by {counts}."
+        f"{len(runs)} runs of fuzzy k-means missed {counts}."
         if hardest
         else f"All {len(runs)} runs of fuzzy k-means found every digit.",
         bool(hardest) and missed.get("5") == missed[hardest[0]],

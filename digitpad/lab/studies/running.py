@@ -2,8 +2,8 @@
 
 import json
 import platform
-import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,9 +12,10 @@ from digitpad.core.errors import unknown_name
 from digitpad.core.files import replacing
 from digitpad.core.progress import Progress, Watch, unwatched
 from digitpad.data.catalogue import load_dataset
+from digitpad.lab.command_line import command_line
 from digitpad.lab.studies.bench import Bench, Study
 from digitpad.lab.studies.catalogue import STUDIES
-from digitpad.lab.studies.findings import Findings, Section
+from digitpad.lab.studies.findings import Findings, Section, tally
 from digitpad.lab.training import SEED
 from digitpad.lab.workers import open_workers
 
@@ -29,10 +30,8 @@ class Request:
 
     def command(self) -> str:
         """The command line that repeats this study."""
-        words = ["digitpad", "study", self.study, "--out", str(self.out)]
-        words += ["--data", self.data] if self.data else []
-        words += ["--seed", str(self.seed)] if self.seed else []
-        return shlex.join([*words, "--quick"] if self.quick else words)
+        options = {"out": self.out, "data": self.data or None, "seed": self.seed or None}
+        return command_line("study", self.study, **options, quick=self.quick)
 
 
 def run_study(
@@ -58,15 +57,16 @@ def run_study(
     with open_workers(jobs, scheduler) as workers:
         bench = Bench(data, request.quick, seed, request.out / "cells", workers)
         for stage, section in study.sections.items():
-            bench.tick = lambda done, stage=stage: advance(stage, done)  # type: ignore[misc]
+            bench.tick = partial(advance, stage)
             sections.append(section(bench))
-    findings = Findings(study.title, _subtitle(study, bench), sections, request.out / "report.html")
-    results = _results(study, bench, findings)
+    subtitle = f"{_subtitle(study, bench)} {tally(sections)}".strip()
+    findings = Findings(study.title, subtitle, sections, request.out / "report.html")
+    # Into a folder of its own, or it would only read these cells again.
+    again = replace(request, out=Path(f"{study.name}-again")).command()
+    results = _results(study, bench, findings) | {"command": again}
     from digitpad.lab.studies.report import report_html  # matplotlib is slow to import
 
-    page = report_html(
-        findings, results["versions"], lambda done: advance("Writing the report", done)
-    )
+    page = report_html(findings, results, partial(advance, "Writing the report"))
     for name, text in ("results.json", json.dumps(results, indent=1)), ("report.html", page):
         with replacing(request.out / name) as file:
             file.write(text.encode())
@@ -77,7 +77,7 @@ def _subtitle(study: Study, bench: Bench) -> str:
     sentences = [f"On {bench.data.title}, from seed {bench.seed}."]
     if bench.quick:
         sentences.insert(0, "Quick version: fewer digits, runs and settings than the full study.")
-    if not bench.data.title.startswith(study.data) or bench.data.title.startswith("mnist16"):
+    if Path(bench.data.title).stem != study.data:
         sentences.append(f"The stated figures are for {study.data}, so they need not hold here.")
     return " ".join(sentences)
 
