@@ -5,15 +5,24 @@ Commands import what they need when they run, so that `--help` starts at once.
 
 import io
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from digitpad import __version__
 from digitpad.cli import comparing, datasets, listing, reading, training
+from digitpad.cli.printing import print_note
 from digitpad.core.errors import DigitpadError
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+# Typer names no class for a mistake in the arguments, and which package has it depends on its age.
+_UsageError: Any = typer.BadParameter.__base__
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 app.command()(reading.read)
 app.command()(training.train)
 app.command()(training.evaluate)
@@ -43,7 +52,13 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot spell every name
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="digitpad")
+        sys.exit(app(prog_name="digitpad", standalone_mode=False) or 0)
+    except _UsageError as error:
+        where = error.ctx.command_path if error.ctx else "digitpad"
+        print_note(f"{where}: {error.format_message()}")
+        sys.exit(2)
+    except typer.Abort:
+        sys.exit("Stopped; nothing was changed.")
     except DigitpadError as error:
         sys.exit(str(error))
     except MemoryError:

@@ -13,9 +13,7 @@ from digitpad.cli.printing import print_json, print_table, progress_bar
 def compare(
     algorithms: Annotated[
         list[str],
-        Argument(
-            metavar="ALGORITHM...", help="Such as svm or kmeans:init=random,restarts=0; or all."
-        ),
+        Argument(metavar="ALGORITHM", help="Such as svm or kmeans:init=random,restarts=0; or all."),
     ],
     data: Data = "mnist16",
     limit: Limit = None,
@@ -27,7 +25,10 @@ def compare(
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Cross-validate classifiers on the same folds, and run clusterers several times."""
+    """Compare algorithms on the same samples.
+
+    Classifiers are cross-validated on the same folds, and clusterers are run several times.
+    """
     from digitpad.algorithms.registry import algorithm_types, make_algorithm
     from digitpad.lab import comparison_views as views
     from digitpad.lab.comparison import Comparison
@@ -54,7 +55,7 @@ def compare(
 
 @with_import_options
 def study(
-    name: Annotated[str, Argument(help="roeger-frezza, jiang-pham-xu or beyond.")],
+    name: Annotated[str, Argument(metavar="NAME", help="roeger-frezza, jiang-pham-xu or beyond.")],
     out: Annotated[
         Path, Option(metavar="FOLDER", file_okay=False, help="Give it again to resume a study.")
     ],
@@ -76,7 +77,6 @@ def study(
 
     with progress_bar() as watch:
         findings = run_study(Request(name, out, data, quick, seed), watch, jobs, scheduler)
-    claims = [claim for section in findings.sections for claim in section.claims]
-    rows = [(claim.stated, claim.found, claim.verdict) for claim in claims]
+    rows = [(claim.stated, claim.found, claim.verdict) for claim in findings.claims]
     print_table(Table(findings.title, ["The claim", "What we measured", "Verdict"], rows))
     print(f"{findings.subtitle}\nThe report is {findings.report}")

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer, confirm
+from typer import Argument, Context, Option, Typer, confirm
 
 from digitpad.cli.options import with_import_options
 from digitpad.cli.printing import print_note, progress_bar
@@ -15,9 +15,7 @@ from digitpad.core.errors import BadData, BadFile, BadSetting, unknown_name
 if TYPE_CHECKING:
     from digitpad.data.dataset import Dataset
 
-commands = Typer(
-    help="Look at, import, export and delete datasets.", no_args_is_help=True, rich_markup_mode=None
-)
+commands = Typer(rich_markup_mode=None)
 Source = Annotated[str, Argument(metavar="D", help="A dataset's name or path.")]
 
 _SHADES = " .:+#"
@@ -44,10 +42,17 @@ def download(
     print("Semeion is ready: use it with --data semeion.")
 
 
+@commands.callback(invoke_without_command=True)
+def _list_commands(context: Context) -> None:
+    """Look at, import, export and delete datasets."""
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
 @commands.command()
 @with_import_options
 def show(data: Source) -> None:
-    """Say how a dataset is read, and draw its first digits with their labels."""
+    """Say how a dataset is read, and draw its first digits."""
     from digitpad.lab.data_views import label_counts_text
 
     loaded = _loaded(data)
@@ -61,7 +66,7 @@ def import_(
     data: Annotated[str, Argument(metavar="PATH", help="A file or a folder.")],
     name: Annotated[str | None, Option(help="By default the file's own.")] = None,
 ) -> None:
-    """Keep a copy of a dataset, to use by its name here and in the window."""
+    """Keep a copy, to use by name here and in the window."""
     from digitpad.data.catalogue import keep_dataset
 
     loaded = _loaded(data)

@@ -7,7 +7,7 @@ from digitpad.cli.printing import print_json, print_note, print_table
 
 
 def list_everything(as_json: AsJson = False) -> None:
-    """Show the algorithms with their settings, and the steps, datasets, models and studies."""
+    """List algorithms, steps, datasets, models and studies."""
     from digitpad.lab.figures import Table
 
     found = _everything()

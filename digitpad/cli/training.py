@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 @with_import_options
 def train(
-    algorithm: Annotated[str, Argument(help="One of those that 'digitpad list' shows.")],
+    algorithm: Annotated[
+        str, Argument(metavar="ALGORITHM", help="One of those that 'digitpad list' shows.")
+    ],
     data: Data = "mnist16",
     limit: Limit = None,
     prep: Prep = None,
@@ -44,14 +46,15 @@ def train(
         model.save(out)
     else:
         _, model = store(model)
-    _print_results(model, model.results, as_json)
+    _print_results(model, model.results, as_json, model.name)
     if not as_json:
-        print(f"Saved to {out}." if out else f"Saved as '{model.name}'.")
+        saved = f"Saved to {out}." if out else f"Saved as '{model.name}'."
+        print(f"Fitted in {model.results.seconds:.3f} s. {saved}")
 
 
 @with_import_options
 def evaluate(
-    model: Annotated[str, Argument(help="A model's file or name, or built-in.")],
+    model: Annotated[str, Argument(metavar="MODEL", help="A model's file or name, or built-in.")],
     data: Annotated[
         str | None, Option(metavar="D", help="A name or a path; by default the model's own.")
     ] = None,
@@ -60,12 +63,15 @@ def evaluate(
     """Score a model on samples that it was not trained on."""
     from digitpad.data.catalogue import load_dataset
     from digitpad.lab import runs
-    from digitpad.lab.store import load_model
+    from digitpad.lab.store import BUILT_IN, load_model
 
     loaded = load_model(model)
     with progress_bar() as watch:
-        results = runs.evaluate(loaded, load_dataset(data, watch=watch) if data else None, watch)
-    _print_results(loaded, results, as_json)
+        dataset = load_dataset(data or loaded.origin.data, watch=watch)
+        results = runs.evaluate(loaded, dataset, watch)
+    if model == BUILT_IN and Path(dataset.title).stem == "semeion":
+        print_note("The built-in model learned from Semeion, so this error flatters it.")
+    _print_results(loaded, results, as_json, f"{loaded.name}, scored on {dataset.title}")
 
 
 def _check_destination(out: Path | None, data: str) -> None:
@@ -78,7 +84,7 @@ def _check_destination(out: Path | None, data: str) -> None:
     check_writable(out or new_model_path())
 
 
-def _print_results(model: Model, results: Results, as_json: bool) -> None:
+def _print_results(model: Model, results: Results, as_json: bool, title: str) -> None:
     from digitpad.lab.figures import Table
 
     for note in results.notes:
@@ -91,5 +97,4 @@ def _print_results(model: Model, results: Results, as_json: bool) -> None:
         (name, f"{value:,.0f}" if name == "sse" else f"{value:.4f}")
         for name, value in results.metrics.items()
     ]
-    rows.append(("seconds to fit", f"{results.seconds:.3f}"))
-    print_table(Table("", [model.name, ""], rows))
+    print_table(Table("", [title, ""], rows))

@@ -22,7 +22,8 @@ def test_a_trained_model_is_listed_and_found_by_name(command):
     listed = command("list", "--json").json
     assert [model["name"] for model in listed["models"]] == ["built-in", "naive-bayes, optdigits"]
     assert "clusters=10" in command("list").out
-    assert "error" in command("evaluate", "naive-bayes, optdigits").out
+    scored = command("evaluate", "naive-bayes, optdigits").out
+    assert "error" in scored and "scored on optdigits" in scored and "fit" not in scored.lower()
 
 
 @pytest.mark.parametrize(
@@ -47,6 +48,31 @@ def test_a_mistake_gets_one_sentence_and_spoils_nothing(command, tmp_path, words
     assert outcome.status == 1 and not outcome.out
     assert cause in outcome.err and len(outcome.err.splitlines()) == 1
     assert kept.read_text() == "before"
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["trian"], "'trian'"),
+        (["train"], "ALGORITHM"),
+        (["train", "svm", "--limit", "many"], "--limit"),
+        (["train", "svm", "--limit"], "--limit"),
+        (["read", "--jsn", "a.png"], "--jsn"),
+        (["study", "beyond"], "--out"),
+        (["data", "shw"], "'shw'"),
+    ],
+)
+def test_a_mistake_in_the_arguments_gets_one_line(command, words, cause):
+    outcome = command(*words)
+    assert outcome.status == 2 and not outcome.out
+    assert cause in outcome.err and len(outcome.err.splitlines()) == 1
+
+
+@pytest.mark.parametrize("words", [["-h"], ["data"]])
+def test_help_lists_the_commands_in_whole_sentences(command, words):
+    outcome = command(*words)
+    assert outcome.status == 0 and "..." not in outcome.out.partition("Commands:")[2]
+    assert "dataset" in outcome.out
 
 
 def test_a_forgotten_csv_name_does_not_cost_a_picture(command, tmp_path):
