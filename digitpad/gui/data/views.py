@@ -31,7 +31,7 @@ from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.gui.widgets.preparation import PreparationChooser
 from digitpad.gui.widgets.split import side_by_side
-from digitpad.lab import data_views
+from digitpad.lab import centring_views, data_views, preparation_views
 from digitpad.lab.figures import ImageGrid
 
 _FIRST_PREP = "deskew,pca:20"
@@ -174,9 +174,9 @@ class PreparationView(View):
             if before is not None and before[:2] == (data, prep):
                 fitted = before[2]
             else:
-                fitted = data_views.fitted_preparation(data, prep, watch)
-            places = data_views.examples(data, selection.label, seed)
-            return fitted, places, data_views.preparation_stages(fitted, data.take(places))
+                fitted = preparation_views.fitted_preparation(data, prep, watch)
+            places = preparation_views.examples(data, selection.label, seed)
+            return fitted, places, preparation_views.preparation_stages(fitted, data.take(places))
 
         self.lane.add(caught(prepare), partial(self._show, selection, prep), self._show_progress)
 
@@ -227,7 +227,7 @@ class CentringView(View):
     def start(self, selection: Selection) -> None:
         data = selection.data
         if data is not self._measured:
-            self.lane.add(lambda watch: data_views.centring(data), partial(self._show, data))
+            self.lane.add(lambda watch: centring_views.centring(data), partial(self._show, data))
 
     def clear(self) -> None:
         self._measured = None
@@ -236,7 +236,7 @@ class CentringView(View):
     def main_card(self) -> FigureCard:
         return self.centres
 
-    def _show(self, data: Dataset, centring: data_views.Centring) -> None:
+    def _show(self, data: Dataset, centring: centring_views.Centring) -> None:
         self._measured = data
         self.verdict.setText(centring.verdict)
         self.centres.show_figure(centring.centres)
