@@ -1,6 +1,5 @@
-"""Reading many files, and saving the results for a spreadsheet."""
+"""Reading many files, each with its own result or error."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,17 +7,12 @@ from pathlib import Path
 from digitpad.core.errors import BadFile, DigitpadError
 from digitpad.core.files import PathLike
 from digitpad.core.progress import Progress, Watch, unwatched
-from digitpad.core.spreadsheet import write_csv
 from digitpad.data.formats.pictures import PICTURE_SUFFIXES
 from digitpad.data.formats.table_layout import natural_order
 from digitpad.data.options import exists
 from digitpad.lab.model import Model
 from digitpad.reading.read import read
-from digitpad.reading.result import Reading
-
-COLUMNS = ("file", "text", "confidence", "sure", "corrected", "error")
-
-_SAFE_NUMBER = re.compile(r"0|[1-9][0-9]{0,10}")  # a longer one is shown as 1.23E+11
+from digitpad.reading.result import Box, Reading
 
 
 @dataclass(frozen=True)
@@ -30,6 +24,31 @@ class FileReading:
     error: str | None = None
     correction: str | None = None  # what the user says the text is
 
+    @property
+    def text(self) -> str:
+        return self._read_as if self.correction is None else self.correction
+
+    @property
+    def corrected(self) -> bool:
+        """Not so where the user has only agreed with the reading."""
+        return self.text != self._read_as
+
+    @property
+    def confidence(self) -> float | None:
+        """The reader's, until the user has had a say."""
+        return self.reading.confidence if self.reading and self.correction is None else None
+
+    @property
+    def sure(self) -> bool:
+        """Whether there is a text that can be acted on."""
+        if self.correction is not None:
+            return bool(self.correction)
+        return self.reading is not None and self.reading.sure
+
+    @property
+    def _read_as(self) -> str:
+        return self.reading.text if self.reading else ""
+
 
 def list_pictures(paths: Iterable[PathLike]) -> list[Path]:
     """Files as they are given, and for each folder the pictures in it and in its subfolders."""
@@ -40,11 +59,11 @@ def list_pictures(paths: Iterable[PathLike]) -> list[Path]:
     return listed
 
 
-def read_file(path: PathLike, model: Model | None = None) -> FileReading:
+def read_file(path: PathLike, model: Model | None = None, within: Box | None = None) -> FileReading:
     try:
         if _is_folder(path):
             raise BadFile(f"There are no pictures in {path}.")
-        return FileReading(str(path), read(path, model).without_ink())
+        return FileReading(str(path), read(path, model, within).without_ink())
     except DigitpadError as error:
         return FileReading(str(path), error=str(error))
 
@@ -58,28 +77,6 @@ def read_files(
         results.append(read_file(path, model))
         watch(Progress(f"Read {done:,} of {len(paths):,}", done / len(paths), partial=results[-1]))
     return results
-
-
-def table(results: Iterable[FileReading]) -> list[Sequence[object]]:
-    """Rows for `csv_text` or `write_csv`, under their headings."""
-    rows: list[Sequence[object]] = [COLUMNS]
-    for result in results:
-        reading, corrected = result.reading, result.correction is not None
-        text = result.correction if corrected else reading and reading.text
-        confidence = round(reading.confidence, 4) if reading and not corrected else None
-        sure = corrected or bool(reading and reading.sure)
-        flags = ["yes" if flag else "no" for flag in (sure, corrected)]
-        rows.append([result.file, _kept_as_written(text or ""), confidence, *flags, result.error])
-    return rows
-
-
-def export_csv(path: PathLike, results: Iterable[FileReading]) -> None:
-    write_csv(path, table(results))
-
-
-def _kept_as_written(text: str) -> str:
-    """Behind an apostrophe, unless a spreadsheet leaves it alone: not so 007, 12.50 or 3/4."""
-    return text if not text or _SAFE_NUMBER.fullmatch(text) else f"'{text}"
 
 
 def _pictures_under(folder: Path) -> Iterable[Path]:

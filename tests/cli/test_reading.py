@@ -1,6 +1,10 @@
 from pathlib import Path
 
+import openpyxl
+
 from digitpad.core.folders import bundled
+from digitpad.reading import batch
+from digitpad.reading.result import Reading
 from tests.reading.written import picture
 
 
@@ -15,6 +19,14 @@ def test_bad_files_are_named_and_the_rest_are_read(command, tmp_path):
     assert (good["text"], good["sure"]) == ("007", True)
     assert [len(character["box"]) for character in good["characters"]] == [4, 4, 4]
     assert "'007" in (tmp_path / "out.csv").read_text(encoding="utf-8")
+
+
+def test_a_workbook_leaves_an_ambiguous_number_out_until_told(command, tmp_path, monkeypatch):
+    monkeypatch.setattr(batch, "read", lambda *_: Reading("25.441", 0.99, True))
+    for flags, number in ([], None), (["--thousands"], 25441), (["--decimals"], 25.441):
+        outcome = command("read", "a.png", "--xlsx", tmp_path / "out.xlsx", *flags)
+        assert openpyxl.load_workbook(tmp_path / "out.xlsx").active["C2"].value == number
+        assert ("--thousands" in outcome.err) == (number is None)
 
 
 def test_each_file_gets_one_line(command, tmp_path):

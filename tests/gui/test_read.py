@@ -2,10 +2,11 @@ import csv
 import threading
 
 import numpy as np
+import openpyxl
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -14,6 +15,7 @@ from digitpad.gui.read import ledger
 from digitpad.gui.read import page as read_page
 from digitpad.ink.strokes import draw
 from tests.gui.driving import LEFT, activate, answer_dialog, click, message, press, settle, text_of
+from tests.gui.dropping import drop
 
 
 def write(path, digits):
@@ -66,8 +68,86 @@ def test_a_folder_is_read_corrected_by_keyboard_and_exported(window, folder, cho
     assert "Nothing is left" in message(window)
     path = choose_file(tmp_path / "amounts.csv")
     press(window, "Ctrl+S")
+    settle(window)
     with path.open(encoding="utf-8-sig", newline="") as file:
         assert [row["text"] for row in csv.DictReader(file)] == ["7", "'007", "'=1+1\n5", "3"]
+
+
+def type_in(window, text):
+    activate(window)
+    QTest.keyClicks(window.focusWidget(), text)
+
+
+def shown_file(page):
+    return page.results.current.file[-5:]
+
+
+def test_enter_goes_onwards_and_a_slip_is_gone_back_to(window, folder):
+    write(folder / "e.png", "")
+    page = opened(window, folder)
+    press(window, "Down")
+    type_in(window, "15\r")
+    assert shown_file(page) == "c.png" and "e.png: 15" in page.checking.trail.text()
+    press(window, "Shift+Return")
+    assert (shown_file(page), page.checking.line.selectedText()) == ("e.png", "15")
+    press(window, "Ctrl+U")
+    assert ("e.png", "", "unsure") in listed(page)
+    type_in(window, "51\r\r\r")
+    assert ("c.png", "", "skipped") in listed(page) and "Nothing is left" in message(window)
+    page.results.select(str(folder / "a.png"))
+    press(window, "Return")
+    assert shown_file(page) == "d.png"
+
+
+def test_keys_do_nothing_on_the_empty_page_and_work_once_the_list_is_back(open_window, folder):
+    page = opened(window := open_window())
+    type_in(window, "12\r")
+    assert not message(window) and not page.checking.line.text()
+    opened(window, folder)
+    window.close()
+    page = opened(window := open_window())
+    type_in(window, "12\r")
+    assert ("b.png", "12", "corrected") in listed(page)
+
+
+def test_a_workbook_asks_what_a_mark_means_and_says_what_is_missing(window, folder, choose_file):
+    opened(window, folder)
+    type_in(window, "25.441\r")
+    path = choose_file(folder / "amounts.xlsx")
+    for answer in ("Cancel", "Thousands"):
+        assert not path.exists()
+        activate(window)
+        asked = answer_dialog(answer)
+        press(window, "Ctrl+S")
+        settle(window)
+    assert "25.441" in asked[0] and "to check: 1" in message(window) and "c.png" in message(window)
+    numbers = [cell.value for cell in openpyxl.load_workbook(path).active["C"]]
+    assert numbers == ["number", 7, 25441, None, 3]
+
+
+def test_one_picture_is_removed_and_namesakes_are_told_apart(window, folder):
+    (folder / "more").mkdir()
+    write(folder / "more" / "a.png", "2")
+    page = opened(window, folder)
+    activate(window)
+    answer_dialog("Remove")
+    press(window, "Ctrl+R")
+    settle(window)
+    names = [row[0].replace("\\", "/") for row in page.results.table.figure.rows]
+    assert names == ["scans/a.png", "c.png", "d.png", "more/a.png"]
+    assert shown_file(page) == "c.png" and (folder / "b.png").exists()
+    assert len(ledger.load_entries()) == 4
+
+
+def test_a_small_number_on_a_large_page_gets_a_close_up(window, folder):
+    sheet = Image.new("L", (2400, 1800), 245)
+    sheet.paste(Image.open(folder / "a.png"), (1500, 400))
+    sheet.save(folder / "sheet.png")
+    checking = opened(window, folder / "sheet.png").checking
+    (far,), (near,) = checking.picture.box_places(), checking.close_up.box_places()
+    assert checking.close_up.isVisible() and near.height() > 2 * far.height()
+    assert checking.close_up.rect().contains(near.toRect()) and not checking.grab().isNull()
+    assert not opened(window, folder / "a.png").checking.close_up.isVisible()
 
 
 def test_corrections_outlive_the_window_and_a_second_reading(open_window, folder):
@@ -112,15 +192,9 @@ def test_a_dragged_rectangle_is_read_and_a_digit_opens_in_draw(window, tmp_path)
     assert text_of(window, "verdict") == "3"
 
 
-@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # older Qt has no other constructor
 def test_pictures_are_dropped_and_pasted_and_the_list_is_cleared(window, folder, home):
     page = opened(window)
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(folder / "a.png")])
-    how = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
-    for event in (QDragEnterEvent(QPoint(9, 9), *how), QDropEvent(QPointF(9, 9), *how)):
-        QApplication.sendEvent(page, event)
-    settle(window)
+    drop(page, folder / "a.png")
     QApplication.clipboard().setImage(QImage(str(folder / "d.png")))
     press(window, "Ctrl+V")
     settle(window)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QListWidget, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QListWidget, QStackedWidget, QTabBar
 
 from digitpad.core.errors import DigitpadError
 from digitpad.core.progress import Watch
@@ -14,6 +14,7 @@ from digitpad.data import imports, mine
 from digitpad.data.catalogue import DEFAULT_DATASET, imported_path, listings, load_dataset
 from digitpad.data.dataset import Dataset
 from digitpad.data.export import export_dataset
+from digitpad.gui.data.dropped import local_paths
 from digitpad.gui.data.views import (
     CentringView,
     DigitsView,
@@ -116,13 +117,11 @@ class DataPage(Page):
             self._load()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if local_paths(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if paths := [
-            Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()
-        ]:
+        if paths := local_paths(event.mimeData()):
             event.acceptProposedAction()
             self.open_path(paths[0])
             if len(paths) > 1:
@@ -238,8 +237,8 @@ class DataPage(Page):
             self.open_path(path)
 
     def _choose_folder(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Import a folder"):
-            self.open_path(Path(folder))
+        if folder := dialogs.open_folder(self, "Import a folder"):
+            self.open_path(folder)
 
     def _close_preview(self) -> None:
         if self.preview is not None and self.preview.isEnabled():

@@ -93,6 +93,7 @@ class ImportPreview(QWidget):
         self._form.describe(
             f"Import {path.name}", "Check that the digits are upright and rightly labelled."
         )
+        self.name.setFocus()  # Enter then imports
         self._look()
 
     def accept(self) -> None:

@@ -13,11 +13,10 @@ from pathlib import Path
 
 import numpy as np
 
-from digitpad.core.errors import BadFile, DigitpadError
+from digitpad.core.errors import BadFile
 from digitpad.core.folders import home
 from digitpad.lab.model import Model
 from digitpad.reading.batch import FileReading, read_file
-from digitpad.reading.read import read
 from digitpad.reading.result import Box, Character, Reading
 
 FORMAT = 1
@@ -37,18 +36,15 @@ class Entry:
 
     @property
     def text(self) -> str:
-        result = self.result
-        if result.correction is not None:
-            return result.correction
-        return result.reading.text if result.reading else ""
+        return self.result.text
 
     @property
     def status(self) -> str:
         """In reverse alphabetical order, these run from most to least in need of a look."""
-        reading = self.result.reading
-        if self.result.correction is not None:
-            return "checked" if reading and reading.text == self.text else "corrected"
-        return "unreadable" if reading is None else "sure" if reading.sure else "unsure"
+        result = self.result
+        if result.correction is not None:
+            return "corrected" if result.corrected else "checked" if result.text else "skipped"
+        return "unreadable" if result.reading is None else "sure" if result.sure else "unsure"
 
     @property
     def doubtful(self) -> bool:
@@ -64,13 +60,7 @@ def read_entry(path: Path, model: Model | None, within: Box | None = None) -> En
             digest = hashlib.file_digest(file, "sha256").hexdigest()
     except OSError:
         digest = ""  # the reader says what is wrong
-    if within is None:
-        return Entry(read_file(path, model), digest)
-    try:
-        result = FileReading(str(path), read(path, model, within).without_ink())
-    except DigitpadError as error:
-        result = FileReading(str(path), error=str(error))
-    return Entry(result, digest, within)
+    return Entry(read_file(path, model, within), digest, within)
 
 
 def pasted_folder() -> Path:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QObject
 from PySide6.QtGui import (
+    QAction,
     QDragEnterEvent,
     QDropEvent,
     QGuiApplication,
@@ -19,11 +20,13 @@ from PySide6.QtWidgets import QStackedWidget
 
 from digitpad.core.folders import bundled
 from digitpad.core.progress import Progress, Watch
+from digitpad.data.formats.pictures import PICTURE_SUFFIXES
+from digitpad.gui.data.dropped import local_paths
 from digitpad.gui.jobs import Work
 from digitpad.gui.page import Page
 from digitpad.gui.read.checking import Checking
 from digitpad.gui.read.ledger import Entry, pasted_folder, read_entry
-from digitpad.gui.read.results import Results
+from digitpad.gui.read.results import Results, on_one_line
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import PAD
 from digitpad.gui.widgets import dialogs
@@ -31,13 +34,13 @@ from digitpad.gui.widgets.basics import Card, ElidedLabel, EmptyState, action_bu
 from digitpad.gui.widgets.export import save_png
 from digitpad.gui.widgets.job_strip import JobStrip
 from digitpad.gui.widgets.split import side_by_side
-from digitpad.ink.pictures import SUFFIXES
 from digitpad.lab.model import Model
 from digitpad.reading.batch import list_pictures
 from digitpad.reading.result import Box
 
-_PATTERNS = " ".join(f"*{suffix}" for suffixes in SUFFIXES.values() for suffix in suffixes)
+_PATTERNS = " ".join(f"*{suffix}" for suffix in sorted(PICTURE_SUFFIXES))
 _PICTURES = f"Pictures ({_PATTERNS});;All files (*)"
+_KEYS = "Enter accepts, and goes on. Up and Down move through the list."
 
 
 class ReadPage(Page):
@@ -48,19 +51,19 @@ class ReadPage(Page):
         self.checking = Checking(state)
         self._waiting: list[Work] = []
         self._batch: list[str] = []  # the files that the latest job has read
+        self._accepted: list[str] = []  # files, to go back through
         self._lay_out()
         self.results.changed.connect(self._show_current)
         self.results.table.row_selected.connect(self._show_current)
         self.results.table.row_activated.connect(lambda: self.checking.line.setFocus())
         self.checking.corrected.connect(self.results.correct)
         self.results.exporting.connect(self.checking.keep_typing)
-        self.checking.accepted.connect(self._go_to_next_doubtful)
+        self.checking.accepted.connect(self._accept)
         self.checking.line.stepped.connect(self._step)
         self.checking.line.installEventFilter(self)
-        self.checking.picture.dragged.connect(self._read_part)
+        self.checking.dragged.connect(self._read_part)
         self.strip.busy_changed.connect(self._start_next)
         state.current_changed.connect(self._name_model)
-        self.setFocusProxy(self.checking.line)
         self._name_model()
         self._show_current()
 
@@ -73,7 +76,7 @@ class ReadPage(Page):
         data = data or QGuiApplication.clipboard().mimeData()
         if not _has_pictures(data):
             self.state.tell("There is no picture on the clipboard.")
-        elif paths := _local_paths(data):
+        elif paths := local_paths(data):
             self.open(paths)
         else:
             self._queue(partial(_read_pasted, QImage(data.imageData()), self._model()))
@@ -90,9 +93,12 @@ class ReadPage(Page):
         self.paste(event.mimeData())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The line of text has the focus, and would take a pasted picture for itself."""
-        pasting = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)
-        return pasting and _has_pictures(QGuiApplication.clipboard().mimeData())
+        """The line of text has the focus. It would take a pasted picture, and on X11 Ctrl+U."""
+        if not isinstance(event, QKeyEvent):
+            return False
+        if event.matches(QKeySequence.StandardKey.Paste):
+            return _has_pictures(QGuiApplication.clipboard().mimeData())
+        return QKeySequence(event.keyCombination()) == self._revert.shortcut()
 
     def _lay_out(self) -> None:
         keys = QKeySequence.StandardKey
@@ -101,9 +107,15 @@ class ReadPage(Page):
         paste = self.command("Paste", keys.Paste, self.paste, "Read a picture from the clipboard")
         samples = self.command("Try the samples", "Ctrl+T", self._open_samples)
         self._whole = self.command("Read the whole picture", "F5", partial(self._read_part, None))
-        self._all = self.command("Read this part of every picture", "Ctrl+F5", self._read_all_again)
+        self._all = self.command(
+            "Read this part of every picture", "Shift+F5", self._read_all_again
+        )
         self._revert = self.command("Take back the correction", "Ctrl+U", self._take_back)
-        self._export = self.command("Export CSV…", keys.Save, self.results.save)
+        self._back = self.command(
+            "Back to the last one accepted", "Shift+Enter; Shift+Return", self._go_back
+        )
+        self._remove = self.command("Remove from the list…", "Ctrl+R", self._remove_current)
+        self._export = self.command("Export…", keys.Save, self.results.save)
         self._clear = self.command("Clear the list…", "Ctrl+Shift+Del", self._clear_list)
         self.strip = JobStrip(self)
         self._part_buttons = [
@@ -112,11 +124,12 @@ class ReadPage(Page):
         ]
         for button in self._part_buttons:
             self.checking.header.addWidget(button)
+        self._samples = action_button(samples, "primary")
         invitation = EmptyState(
             "Drop pictures or a folder here",
             "Photos and scans of handwritten numbers are read on this computer. You check the "
             "unsure ones from the keyboard, and export the list for a spreadsheet.",
-            action_button(samples, "primary"),
+            self._samples,
         )
         self._stack = QStackedWidget()
         self._stack.addWidget(Card("", (invitation, 1)))
@@ -158,6 +171,7 @@ class ReadPage(Page):
         self.checking.line.setModified(False)
         if entry := self.results.current:
             self.results.correct(entry.file, None)
+            self.results.select(entry.file)  # its row has moved
 
     def _clear_list(self) -> None:
         question = (
@@ -165,7 +179,18 @@ class ReadPage(Page):
         )
         if dialogs.confirm(self, question, "Clear"):
             self.checking.line.setModified(False)
-            self.results.clear()
+            self.results.remove(self.results.entries)
+
+    def _remove_current(self) -> None:
+        entry = self.results.current
+        if entry and dialogs.confirm(
+            self, f"Remove {Path(entry.file).name} from the list?", "Remove"
+        ):
+            self.checking.line.setModified(False)
+            following = self._following()
+            self.results.remove([entry])
+            if following:
+                self.results.select(following[0].file)
 
     def _queue(self, work: Work) -> None:
         self._waiting.append(work)
@@ -201,34 +226,67 @@ class ReadPage(Page):
         if entry := self.results.current:
             self.results.select(files[min(max(files.index(entry.file) + step, 0), len(files) - 1)])
 
-    def _go_to_next_doubtful(self) -> None:
-        doubtful = next((entry for entry in self.results.shown_order() if entry.doubtful), None)
-        if doubtful is not None:
-            self.results.select(doubtful.file)
-        elif self.strip.job is None:
-            self.state.tell("Nothing is left to check. The list is ready to export.")
+    def _following(self) -> list[Entry]:
+        """The rows below the current one, and then those above it."""
+        order = self.results.shown_order()
+        at = next(at for at, entry in enumerate(order) if entry is self.results.current)
+        return order[at + 1 :] + order[:at]
+
+    def _accept(self, file: str, text: str) -> None:
+        """On to the next doubtful one; or to the next sure one, for a user who checks those too."""
+        current, following = self.results.current, self._following()
+        wanted = [entry for entry in following if entry.doubtful]
+        if not wanted and current is not None and current.status == "sure":
+            wanted = [entry for entry in following if entry.status == "sure"]
+        self._accepted.append(file)
+        self.results.correct(file, text)
+        self.results.select(wanted[0].file if wanted else file)
+        if not wanted and self.strip.job is None:
+            self.state.tell(f"Nothing is left to check. Press {_keys(self._export)} to export.")
+
+    def _last_accepted(self) -> Entry | None:
+        return self.results.entry_of(self._accepted[-1]) if self._accepted else None
+
+    def _go_back(self) -> None:
+        current = self.results.current
+        if len(self._accepted) > 1 and current is self._last_accepted():
+            self._accepted.pop()
+        self.results.select(self._accepted.pop())
 
     def _show_current(self) -> None:
-        self.checking.show_entry(self.results.current)
-        self._stack.setCurrentIndex(self.results.current is not None)
+        current = self.results.current
+        self._accepted = [file for file in self._accepted if self.results.entry_of(file)]
+        self.checking.show_entry(current)
+        trail = _KEYS
+        if last := self._last_accepted():
+            text, name = on_one_line(last.text) or "no number", Path(last.file).name
+            trail = f"{_keys(self._back)} goes back to {name}: {text}"
+        self.checking.trail.setText(trail)
+        focused = self.hasFocus()
+        self._stack.setCurrentIndex(current is not None)
+        self.setFocusProxy(self._samples if current is None else self.checking.line)
+        if focused:
+            self.setFocus()
         self._enable()
 
     def _enable(self) -> None:
         entry = self.results.current
         for action in (self._whole, self._all, self._export):
             action.setEnabled(entry is not None)
-        self._clear.setEnabled(entry is not None and self.strip.job is None)
+        for action in (self._clear, self._remove):
+            action.setEnabled(entry is not None and self.strip.job is None)
+        self._back.setEnabled(bool(self._accepted))
         self._revert.setEnabled(entry is not None and entry.result.correction is not None)
         for button in self._part_buttons:
             button.setVisible(entry is not None and entry.within is not None)
 
 
-def _local_paths(data: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+def _keys(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def _has_pictures(data: QMimeData | None) -> bool:
-    return data is not None and (data.hasImage() or bool(_local_paths(data)))
+    return data is not None and (data.hasImage() or bool(local_paths(data)))
 
 
 def _read_all(paths: Sequence[Path], model: Model | None, within: Box | None, watch: Watch) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -22,6 +22,7 @@ from digitpad.gui.widgets.pixels import fitted
 from digitpad.reading.result import Box, Character
 
 _SHADE = QColor(0, 0, 0, 110)
+_WORTH_A_CLOSE_UP = 0.05  # a digit's height, as a share of the picture's longer side
 
 
 class PictureView(QWidget):
@@ -46,23 +47,29 @@ class PictureView(QWidget):
         rows, columns, _ = pixels.shape
         data = np.ascontiguousarray(pixels).data
         self._image = QImage(data, columns, rows, 3 * columns, QImage.Format.Format_RGB888).copy()
-        self._whole, self._scaled = QRectF(0, 0, *size), QImage()
-        self.update()
+        self._whole = QRectF(0, 0, *size)
+        self._renew()
 
     def show_words(self, words: str) -> None:
         self._image, self._words, self._drag = None, words, []
-        self.update()
+        self._renew()
 
     def show_reading(self, characters: Sequence[Character], within: Box | None) -> None:
         self.characters, self._within = characters, within
-        self.update()
+        self._renew()
+
+    def in_sight(self) -> QRectF:
+        """The part of the full picture that is shown."""
+        return self._whole
 
     def placing(self) -> QTransform:
         """From the full picture's pixels to the widget's."""
         room = QRectF(self.rect()).adjusted(PAD, 2 * PAD, -PAD, -PAD)
-        place = fitted(QSizeF(self._whole.size()), room)
-        scale = place.width() / self._whole.width()
-        return QTransform(scale, 0, 0, scale, place.left(), place.top())
+        part = self.in_sight()
+        place = fitted(part.size(), room)
+        scale = place.width() / part.width()
+        shift = place.topLeft() - part.topLeft() * scale
+        return QTransform(scale, 0, 0, scale, shift.x(), shift.y())
 
     def box_places(self) -> list[QRectF]:
         return [self.placing().mapRect(as_rect(each.box)) for each in self.characters]
@@ -82,7 +89,7 @@ class PictureView(QWidget):
         marked, self._drag = QRectF(self._drag[0], event.position()).normalized(), []
         self.update()
         if min(marked.width(), marked.height()) >= QApplication.startDragDistance():
-            part = self.placing().inverted()[0].mapRect(marked).intersected(self._whole)
+            part = self.placing().inverted()[0].mapRect(marked).intersected(self.in_sight())
             if not part.isEmpty():
                 whole = QRectF(part.toAlignedRect())
                 self.dragged.emit((whole.left(), whole.top(), whole.right(), whole.bottom()))
@@ -97,15 +104,31 @@ class PictureView(QWidget):
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(PAD, 0, -PAD, 0), flags, self._words)
                 return
-            place = self.placing().mapRect(self._whole)
+            place = self.placing().mapRect(self.in_sight())
             size = (place.size() * self.devicePixelRatioF()).toSize()
             if self._scaled.size() != size:
                 smooth = Qt.TransformationMode.SmoothTransformation
-                self._scaled = self._image.scaled(size, mode=smooth)
+                reduced = self._image.width() / self._whole.width()
+                part = QTransform.fromScale(reduced, reduced).mapRect(self.in_sight()).toRect()
+                self._scaled = self._image.copy(part & self._image.rect()).scaled(size, mode=smooth)
             painter.drawImage(place, self._scaled)
             self._shade_the_rest(painter, place)
-            for box, character in zip(self.box_places(), self.characters, strict=True):
-                paint_box(painter, box, character)
+            self._mark_characters(painter)
+
+    def _mark_characters(self, painter: QPainter) -> None:
+        """Tags would bury digits that are smaller than they are, so those get a bare outline."""
+        places = self.box_places()
+        tagged = any(place.height() >= self.fontMetrics().height() for place in places)
+        for place, character in zip(places, self.characters, strict=True):
+            if tagged:
+                paint_box(painter, place, character)
+            else:
+                painter.setPen(QColor(colours().accent if character.sure else colours().caution))
+                painter.drawRect(place)
+
+    def _renew(self) -> None:
+        self._scaled = QImage()
+        self.update()
 
     def _shade_the_rest(self, painter: QPainter, place: QRectF) -> None:
         if self._drag and self._drag[0] != self._drag[1]:
@@ -120,3 +143,32 @@ class PictureView(QWidget):
         painter.fillPath(rest, _SHADE)
         painter.setPen(QPen(QColor(colours().accent), 2))
         painter.drawRect(part.intersected(place))
+
+
+class CloseUp(PictureView):
+    """What was read and its surroundings. Hidden unless that is a small part of the picture."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Close-up")
+        self.setMinimumHeight(80)
+        self.hide()
+
+    def in_sight(self) -> QRectF:
+        """With room at both ends for a digit that was missed."""
+        if not self.characters:
+            return self._whole
+        boxes, height = np.array([each.box for each in self.characters]), self._digit_height()
+        part = as_rect((*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)))
+        return part.adjusted(-2 * height, -height / 2, 2 * height, height / 2) & self._whole
+
+    def _digit_height(self) -> float:
+        return max((each.box[3] - each.box[1] for each in self.characters), default=0)
+
+    def _renew(self) -> None:
+        super()._renew()
+        whole, part = self._whole, self.in_sight()
+        small = self._digit_height() < _WORTH_A_CLOSE_UP * max(whole.width(), whole.height())
+        self.setVisible(
+            self._image is not None and small and 0 < part.height() < whole.height() / 4
+        )

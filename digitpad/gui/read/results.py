@@ -1,7 +1,5 @@
 """The table of readings, with those that need a look at the top."""
 
-import os
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,14 +7,13 @@ from PySide6.QtCore import Qt, QTimer, Signal
 
 from digitpad.gui.jobs import Lane
 from digitpad.gui.read import ledger
+from digitpad.gui.read.exporting import ask_export
 from digitpad.gui.read.ledger import Entry
 from digitpad.gui.state import AppState
 from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.table import TableView
 from digitpad.lab.figures import Cell, Table
-from digitpad.reading import batch
-
-NEW_LINE = " | "  # stands for a line break wherever a text has to fit on one line
+from digitpad.reading import export
 
 _COLUMNS = ("File", "Text", "Status", "Confidence")
 _GATHER_MS = 200
@@ -27,7 +24,7 @@ class _Table(TableView):
 
     def cells(self) -> list[list[Cell]]:
         """As the command line writes them: in the order of reading, with leading zeros kept."""
-        return [list(row) for row in batch.table(entry.result for entry in self.entries)]  # type: ignore[arg-type]
+        return export.table(entry.result for entry in self.entries)
 
 
 class Results(FigureCard):
@@ -45,7 +42,7 @@ class Results(FigureCard):
         self._disk = Lane(state.jobs)
         self._gathering = QTimer(self, singleShot=True, interval=_GATHER_MS)
         self._gathering.timeout.connect(self.flush)
-        self.save_button.setText("Export CSV…")
+        self.save_button.setText("Export…")
         self.empty.describe("", "Each picture gets a row here, with the unsure ones first.")
         self._disk.add(lambda watch: ledger.load_entries(), self._restore)
 
@@ -60,22 +57,21 @@ class Results(FigureCard):
 
     def save(self) -> None:
         self.exporting.emit()
-        super().save()
+        if work := ask_export(self, self.entries):
+            self._disk.add(work, self._state.tell)
 
     def add_read(self, entry: Entry) -> None:
         """A picture that is read again keeps its correction, unless it has become another."""
-        if entry.file in self._rows:
-            before = self.entries[self._rows[entry.file]]
-            if entry.digest in (before.digest, ""):
-                entry = replace(entry.corrected(before.result.correction), digest=before.digest)
+        if (before := self.entry_of(entry.file)) and entry.digest in (before.digest, ""):
+            entry = replace(entry.corrected(before.result.correction), digest=before.digest)
         self._place(entry)
         self._unsaved[entry.file] = entry
         if not self._gathering.isActive():
             self._gathering.start()
 
     def correct(self, file: str, text: str | None) -> None:
-        if file in self._rows:
-            entry = self.entries[self._rows[file]].corrected(text)
+        if before := self.entry_of(file):
+            entry = before.corrected(text)
             self._place(entry)
             self._disk.add(lambda watch: ledger.save_correction(entry))
             self._list()
@@ -88,14 +84,20 @@ class Results(FigureCard):
             self._disk.add(lambda watch: ledger.save_entries(unsaved))
             self._list()
 
-    def clear(self) -> None:
-        gone, self.entries, self._rows, self._unsaved = self.entries, [], {}, {}
+    def remove(self, gone: Sequence[Entry]) -> None:
+        gone, files = list(gone), {entry.file for entry in gone}
+        self._unsaved = {file: each for file, each in self._unsaved.items() if file not in files}
+        self._start_with([entry for entry in self.entries if entry.file not in files])
         self._disk.add(lambda watch: ledger.forget_entries(gone))
         self._list()
 
     def select(self, file: str) -> None:
         self.table.select(self._rows.get(file, -1))
+        self.table.scrollTo(self.table.currentIndex())
         self.changed.emit()
+
+    def entry_of(self, file: str) -> Entry | None:
+        return self.entries[self._rows[file]] if file in self._rows else None
 
     def shown_order(self) -> list[Entry]:
         return [self.entries[row] for row in self.table.shown_order()]
@@ -104,10 +106,13 @@ class Results(FigureCard):
         row = self._rows.setdefault(entry.file, len(self.entries))
         self.entries[row : row + 1] = [entry]
 
+    def _start_with(self, entries: list[Entry]) -> None:
+        self.entries = entries
+        self._rows = {entry.file: row for row, entry in enumerate(entries)}
+
     def _restore(self, entries: list[Entry]) -> None:
-        newer, self.entries, self._rows = self.entries, [], {}
-        for entry in entries:
-            self._place(entry)
+        newer = self.entries
+        self._start_with(entries)
         for entry in newer:
             self.add_read(entry)
         self._list()
@@ -115,9 +120,10 @@ class Results(FigureCard):
     def _list(self) -> None:
         first = not self.table.figure.columns
         self.table.entries = self.entries
-        counts = Counter(entry.doubtful for entry in self.entries)
-        note = f"{counts[True]:,} of {len(self.entries):,} to check."
-        rows = list(map(_row, self.entries))
+        doubtful, count = sum(entry.doubtful for entry in self.entries), len(self.entries)
+        note = f"{doubtful:,} of {count:,} to check." if doubtful else f"{count:,} ready to export."
+        names = export.short_names([entry.file for entry in self.entries])
+        rows = list(map(_row, names, self.entries))
         self.show_figure(Table("Readings", _COLUMNS, rows, ("", "", "", ".0%")), note)
         if first:
             self.table.sortByColumn(_COLUMNS.index("Status"), Qt.SortOrder.DescendingOrder)
@@ -128,8 +134,11 @@ class Results(FigureCard):
         self.changed.emit()
 
 
-def _row(entry: Entry) -> tuple[Cell, ...]:
-    reading = entry.result.reading if entry.result.correction is None else None
-    confidence = min(reading.confidence, 0.99) if reading and reading.text else None
-    name = os.path.basename(entry.file)  # noqa: PTH119  # ten times as quick, for every row
-    return name, entry.text.replace("\n", NEW_LINE), entry.status, confidence
+def _row(name: str, entry: Entry) -> tuple[Cell, ...]:
+    confidence = entry.result.confidence
+    shown = min(confidence, 0.99) if confidence is not None and entry.text else None
+    return name, on_one_line(entry.text), entry.status, shown
+
+
+def on_one_line(text: str) -> str:
+    return text.replace("\n", " | ")

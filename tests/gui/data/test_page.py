@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QLabel
 
 from digitpad import load_dataset
 from digitpad.data.catalogue import keep_dataset, listings
 from tests.data.saving import digits, table, write
-from tests.gui.driving import LEFT, answer_dialog, click, message, press, settle, train
+from tests.gui.driving import answer_dialog, click, message, press, settle, train
+from tests.gui.dropping import drop
 
 X, Y = digits("optdigits")
 
@@ -19,15 +19,6 @@ def page(window):
     window.show_page("Data")
     settle(window)
     return window.page("Data")
-
-
-def drop(page, path):
-    data, copy, plain = QMimeData(), Qt.DropAction.CopyAction, Qt.KeyboardModifier.NoModifier
-    data.setUrls([QUrl.fromLocalFile(str(path))])
-    QApplication.sendEvent(page, QDragEnterEvent(QPoint(9, 9), copy, data, LEFT, plain))
-    QApplication.sendEvent(page, QDropEvent(QPointF(9, 9), copy, data, LEFT, plain))
-    settle(page.window())
-    return page.preview
 
 
 def choose(chooser, text):
@@ -82,7 +73,8 @@ def test_drop_settle_import_train_and_delete(window, page, tmp_path):
     x = X.copy()
     x[:, -1, -1] = Y[::-1]
     path = write(tmp_path, {"class.csv": table(Y, x)})
-    preview = drop(page, path)
+    drop(page, path)
+    preview = page.preview
     assert "first or the last" in preview.card.empty.text.text()
     assert not preview.accept_button.isEnabled()
     choose(preview.label_column, "first")
@@ -104,6 +96,13 @@ def test_drop_settle_import_train_and_delete(window, page, tmp_path):
         settle(window)
         assert ("<b>4 & 5" in listings()) == listed
     assert page.picker.source() == "mnist16"
+
+
+def test_enter_imports_what_the_preview_shows(window, page, tmp_path):
+    drop(page, write(tmp_path, {"class.csv": table(Y, X)}))
+    press(window, "Return")
+    settle(window)
+    assert page.picker.source() == "class"
 
 
 def test_a_taken_name_keeps_the_preview_open(window, page, tmp_path, choose_file):
