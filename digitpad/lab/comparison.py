@@ -37,8 +37,11 @@ class Comparison:
 
     def command(self) -> str:
         """The command line that repeats this comparison."""
-        options = vars(self) | {"prep": "none" if self.prep == "" else self.prep}
-        return command_line("compare", *options.pop("algorithms"), **options)
+        options = vars(self) | {
+            "algorithms": None,
+            "prep": "none" if self.prep == "" else self.prep,
+        }
+        return command_line("compare", *self.algorithms, **options)
 
     def seeds(self, algorithm: Algorithm) -> list[int]:
         usual = CLUSTERER_REPEATS if isinstance(algorithm, Clusterer) else 1

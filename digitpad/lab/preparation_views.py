@@ -50,7 +50,7 @@ def preparation_stages(preparation: Preparation, shown: Dataset) -> list[Explain
             note += f" Each digit is redrawn here from its {layout.width:,} numbers."
         elif (histograms := _edge_histograms(so_far, features)) is not None:
             pictures, signed = edge_pictures(histograms), False
-            note += f" Its {layout.width:,} numbers are drawn as dashes along those edges."
+            note += f" Its {layout.width:,} numbers are shown as dashes along each digit's edges."
         else:
             pictures, signed = _as_squares(features), layout.signed
             note += f" Its {layout.width:,} numbers are no longer pixels; each cell is one of them."
@@ -64,12 +64,12 @@ def edge_pictures(histograms: np.ndarray) -> np.ndarray:
     angles = (np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS)[:, None, None]
     y, x = np.mgrid[:_DASH, :_DASH] - _DASH // 2
     aside = np.abs(x * np.cos(angles) + y * np.sin(angles))  # an edge runs across its gradient
-    dashes = np.clip(1.2 - aside, 0, 1) * (np.hypot(x, y) < _DASH / 2)
-    strengths = np.maximum(histograms, 0).reshape(-1, DIRECTIONS, CELLS, 1, CELLS, 1) ** 2
+    dashes = np.clip(1.5 - aside, 0, 1) * (np.hypot(x, y) < _DASH / 2)
+    strengths = np.maximum(histograms, 0).reshape(-1, DIRECTIONS, CELLS, 1, CELLS, 1) ** 4
     pictures = (strengths * dashes[:, None, :, None, :]).max(axis=1)
     pictures = pictures.reshape(-1, CELLS * _DASH, CELLS * _DASH)
     peaks = np.maximum(pictures.max(axis=(1, 2), keepdims=True), 1e-12)
-    return np.minimum(1.5 * pictures / peaks, 1)
+    return np.minimum(1.8 * pictures / peaks, 1)
 
 
 def _edge_histograms(preparation: Preparation, rows: np.ndarray) -> np.ndarray | None:
