@@ -29,6 +29,18 @@ def explain(error: BaseException) -> str:
     return f"Something went wrong inside digitpad ({type(error).__name__}: {error})."
 
 
+def or_reason(work: Work) -> Work:
+    """The same work, with a refusal's sentence as its result, to be shown in the result's place."""
+
+    def tried(watch: Watch) -> Any:
+        try:
+            return work(watch)
+        except DigitpadError as error:
+            return str(error)
+
+    return tried
+
+
 class _Worker(QThread):
     def __init__(self, work: Work) -> None:
         super().__init__()

@@ -49,6 +49,12 @@ class Page(QWidget):
         self.addAction(action)
         return action
 
+    def separate(self) -> None:
+        """A line in this page's menu, after the commands so far."""
+        line = QAction(self)
+        line.setSeparator(True)
+        self.addAction(line)
+
     def copy_text(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)
         self.state.tell(f"Copied: {text}")

@@ -1,6 +1,7 @@
 """What the pages share: the models, the jobs, remembered choices and a way to reach each other."""
 
 import json
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,7 +17,7 @@ from digitpad.ink.framing import Framing
 from digitpad.lab import store
 from digitpad.lab.model import Model
 
-Remembered = TypeVar("Remembered")
+Value = TypeVar("Value")
 
 
 @dataclass(eq=False)
@@ -48,6 +49,7 @@ class AppState(QObject):
     message = Signal(str, bool)  # the text, and whether it is an error
     page_requested = Signal(str)
     digit_opened = Signal(object)
+    dataset_requested = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -64,6 +66,23 @@ class AppState(QObject):
     def complain(self, text: str) -> None:
         self.message.emit(text, True)
 
+    def name_damaged(self, errors: Sequence[DigitpadError]) -> None:
+        if errors:
+            self.complain(" ".join(map(str, errors)))
+
+    def attempt(self, action: Callable[[], Value]) -> Value | None:
+        """Its result, or None once the user has been told why it was refused."""
+        try:
+            return action()
+        except DigitpadError as error:
+            self.complain(str(error))
+            return None
+
+    def train_on(self, source: str) -> None:
+        """Show the Train page with this dataset chosen."""
+        self.show_page("Train")
+        self.dataset_requested.emit(source)
+
     def show_page(self, title: str) -> None:
         self.page_requested.emit(title)
 
@@ -78,7 +97,11 @@ class AppState(QObject):
         """Keep a JSON value for the next start."""
         self._settings.setValue(key, json.dumps(value))
 
-    def recall(self, key: str, default: Remembered) -> Remembered:
+    def remember_under(self, group: str, **values: Any) -> None:
+        for key, value in values.items():
+            self.remember(f"{group}/{key}", value)
+
+    def recall(self, key: str, default: Value) -> Value:
         try:
             value = json.loads(str(self._settings.value(key)))
         except ValueError:
@@ -91,11 +114,9 @@ class AppState(QObject):
 
     def load_models(self) -> None:
         """The built-in model at once, and the user's as they load."""
-        try:
-            self._list(Kept(store.built_in_model(), built_in=True))
-        except DigitpadError as error:
-            self.complain(str(error))
-        self._files.add(_load_stored, self._name_damaged, self._list_loaded)
+        if model := self.attempt(store.built_in_model):
+            self._list(Kept(model, built_in=True))
+        self._files.add(_load_stored, self.name_damaged, self._list_loaded)
 
     def choose(self, kept: Kept | None) -> None:
         if kept is not self.current:
@@ -164,10 +185,6 @@ class AppState(QObject):
     def _list_loaded(self, news: list[Progress]) -> None:
         if loaded := [each.partial for each in news if isinstance(each.partial, Kept)]:
             self._list(*loaded)
-
-    def _name_damaged(self, errors: list[BadFile]) -> None:
-        if errors:
-            self.complain(" ".join(map(str, errors)))
 
 
 def _load_stored(watch: Watch) -> list[BadFile]:

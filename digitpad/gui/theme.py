@@ -1,5 +1,6 @@
 """One system of spacing and colour, in light and dark."""
 
+import re
 from dataclasses import asdict, dataclass
 from string import Template
 
@@ -12,6 +13,7 @@ from digitpad.core.folders import bundled
 TIGHT, GAP, PAD = 4, 8, 12  # within a control, between controls, around and between cards
 RADIUS = 8
 THEMES = ("system", "light", "dark")
+_LENGTH = re.compile(r"\b([2-9]|\d\d+)px\b")  # in the style sheet, but for its hairlines
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,11 @@ def colours() -> Colours:
     return _applied[0][0] if _applied else LIGHT
 
 
+def scaled(pixels: float) -> int:
+    """A length that grows with the text. Like the colours, it can change at any time."""
+    return round(pixels * (_applied[0][1] if _applied else 1))
+
+
 def blend(first: str, second: str, share: float) -> QColor:
     ends = zip(QColor(first).getRgbF(), QColor(second).getRgbF(), strict=True)  # type: ignore[call-overload]
     return QColor.fromRgbF(*(start + (end - start) * share for start, end in ends))
@@ -102,12 +109,12 @@ def apply_theme(theme: str, text_scale: float = 1.0) -> None:
     sizes = {"small": 12, "body": 13, "heading": 14, "large": 20, "huge": 72}
     sheet = Template(bundled("resources/window.qss").read_text(encoding="utf-8")).substitute(
         asdict(chosen),
-        **{name: f"{round(size * text_scale)}px" for name, size in sizes.items()},
+        **{name: f"{size}px" for name, size in sizes.items()},
         radius=f"{RADIUS}px",
         icons=bundled("resources/icons").as_posix(),
     )
     app.setPalette(_palette(chosen))
-    app.setStyleSheet(sheet)
+    app.setStyleSheet(_LENGTH.sub(lambda length: f"{scaled(int(length[1]))}px", sheet))
 
 
 def _palette(chosen: Colours) -> QPalette:

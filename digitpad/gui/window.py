@@ -3,11 +3,12 @@
 from functools import partial
 from importlib.metadata import version
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QActionGroup, QCloseEvent, QGuiApplication, QIcon, QKeySequence
 from PySide6.QtWidgets import QFrame, QLabel, QMainWindow, QMenu, QStackedWidget, QTabBar
 
 from digitpad.core.folders import bundled, home
+from digitpad.gui.guides import GUIDES
 from digitpad.gui.page import PAGES, Page, build_page, make_action
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import GAP, PAD, THEMES, apply_theme
@@ -18,6 +19,8 @@ from digitpad.lab.model import Model
 
 _BUILT_AT_START = ("Draw", "Train")
 _SMALLEST_TEXT, _LARGEST_TEXT, _TEXT_STEP = 0.875, 2.0, 0.125
+_DESIGNED_FOR = QSize(1280, 720)
+_SETTLED_MS = 150  # after a resize
 
 
 class MainWindow(QMainWindow):
@@ -25,8 +28,14 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.state = state = AppState(self)
         self.pages: dict[str, Page] = {}
+        self._growth = 1.0
+        self._resized = QTimer(self, singleShot=True, interval=_SETTLED_MS)
+        self._resized.timeout.connect(self._restyle)
         self.setWindowTitle("digitpad")
         self.setWindowIcon(QIcon(str(bundled("resources/icon.svg"))))
+        room = self.screen().availableSize()
+        self.resize((room * 2 / 3).expandedTo(_DESIGNED_FOR).boundedTo(room))
+        self.restoreGeometry(QByteArray.fromBase64(state.recall("geometry", "").encode()))
         self._restyle()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
@@ -54,9 +63,6 @@ class MainWindow(QMainWindow):
         for title in _BUILT_AT_START:
             self.page(title)
         state.load_models()
-
-        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)))
-        self.restoreGeometry(QByteArray.fromBase64(state.recall("geometry", "").encode()))
         last = state.recall("page", "")
         self.show_page(last if last in PAGES else "Draw")
 
@@ -72,7 +78,7 @@ class MainWindow(QMainWindow):
         if not self.tabs.hasFocus():
             page.setFocus()  # or a list on the last page would swallow this page's keys
         self.tabs.setCurrentIndex(list(PAGES).index(title))
-        self._page_menu.setTitle(title)
+        self._page_menu.setTitle(f"&{title}")
         for action in self._page_menu.actions():
             self._page_menu.removeAction(action)  # clear() would have PySide delete them
         self._page_menu.addActions(page.actions())
@@ -82,15 +88,25 @@ class MainWindow(QMainWindow):
         self.state.remember("theme", theme)
         self._restyle()
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and _growth_for(self.size()) != self._growth:
+            self._resized.start()
+        elif event.type() == QEvent.Type.LayoutRequest:  # grown text must not keep it large
+            self.setMinimumSize(self.minimumSizeHint() / self._growth)
+        return super().event(event)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self.state.remember("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
-        self.state.remember("page", self.tabs.tabText(self.tabs.currentIndex()))
+        self.state.remember("page", self._title())
         self.hide()
         self.state.jobs.stop()
         for page in self.pages.values():
             page.closing()
         self.state.close()
         event.accept()
+
+    def _title(self) -> str:
+        return self.tabs.tabText(self.tabs.currentIndex())
 
     def _header(self) -> QFrame:
         mark = QLabel()
@@ -129,13 +145,16 @@ class MainWindow(QMainWindow):
         view.addAction(act("&Larger text", "Ctrl++; Ctrl+=", partial(self._zoom, _TEXT_STEP)))
         view.addAction(act("&Smaller text", keys.ZoomOut, partial(self._zoom, -_TEXT_STEP)))
         view.addAction(act("&Full screen", "F11", self._toggle_full_screen))
-        bar.addMenu("&Help").addAction(act("&About digitpad", "F1", self._about))
+        helping = bar.addMenu("&Help")
+        helping.addAction(act("&Things to try on this page", "F1", self._guide))
+        helping.addAction(act("&About digitpad", "Shift+F1", self._about))
 
     def _text_scale(self) -> float:
         return min(max(self.state.recall("text-scale", 1.0), _SMALLEST_TEXT), _LARGEST_TEXT)
 
     def _restyle(self) -> None:
-        apply_theme(self.state.recall("theme", "system"), self._text_scale())
+        self._growth = _growth_for(self.size())
+        apply_theme(self.state.recall("theme", "system"), self._text_scale() * self._growth)
 
     def _zoom(self, step: float) -> None:
         self.state.remember("text-scale", self._text_scale() + step)
@@ -162,6 +181,9 @@ class MainWindow(QMainWindow):
         if self.state.current:
             dialogs.export_model(self, self.state, self.state.current)
 
+    def _guide(self) -> None:
+        dialogs.inform(self, f"The {self._title()} page", "\n\n".join(GUIDES[self._title()]))
+
     def _about(self) -> None:
         dialogs.inform(
             self,
@@ -171,3 +193,9 @@ class MainWindow(QMainWindow):
             "E. Alpaydin and C. Kaynak (CC BY 4.0).\n\n"
             f"Your models and settings are in {home()}",
         )
+
+
+def _growth_for(size: QSize) -> float:
+    """Text grows half as fast as the window, in quarters: by 1.25 in full HD, and by 2 in 4K."""
+    fit = min(size.width() / _DESIGNED_FOR.width(), size.height() / _DESIGNED_FOR.height())
+    return 1 + max(int(2 * fit - 1.75), 0) / 4

@@ -122,13 +122,18 @@ def test_the_right_button_leaves_no_ink(window):
     assert not window.page("Draw").canvas.can_undo
 
 
-def test_without_centring_a_digit_stays_where_it_was_drawn(window):
+def test_without_centring_a_digit_at_the_edge_loses_confidence_but_stays_on_the_grid(window):
     page = window.page("Draw")
-    draw(window, SEVEN, corner=(page.canvas.width() // 2 + 40, 40))
+    draw(window, SEVEN, corner=(page.canvas.width() - 150, 40))
     centred = page.stages.stages.grid
     press(window, "C")
-    assert centred[:, :6].any() and not page.stages.stages.grid[:, :6].any()
-    press(window, "C")
+    settle(window)
+    moved = page.stages.stages.grid
+    assert centred[:, :6].any() and not moved[:, :6].any() and moved.sum() > 0.7 * centred.sum()
+    assert text_of(window, "shift").endswith("4 cells right. Centred, it is a sure 7.")
+    assert text_of(window, "certainty") != "Sure"
+    press(window, "1")  # a lesson is centred, so centring comes back to show what it did
+    assert verdict(window) == "1" and page.centring.isChecked()
     np.testing.assert_array_equal(page.stages.stages.grid, centred)
 
 

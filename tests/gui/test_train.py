@@ -50,10 +50,15 @@ def test_kmeans_is_trained_shown_saved_and_listed(window):
     assert "pure" in means.captions[0]
     curve = page.results.curve.view.figure.series[0].y
     np.testing.assert_array_equal(curve, kept.model.results.curve)
+    click(page.replay_button)
+    assert window.page("Clusters").isVisible() and window.page("Clusters").kept is kept
+    window.state.train_on("mnist")
+    assert page.isVisible() and page.form.run().data == "mnist"
 
 
 def test_a_confusion_cell_opens_its_digits_and_a_digit_opens_in_draw(window):
     kept = train(window, "naive-bayes")
+    assert not window.page("Train").replay_button.isVisible()
     matrix = window.page("Train").results.matrix
     mistakes = kept.model.results.confusion * (1 - np.eye(10, dtype=int))
     truth, answer = np.unravel_index(mistakes.argmax(), mistakes.shape)

@@ -5,18 +5,20 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from digitpad.core.errors import BadFile, BadSetting
 from digitpad.core.settings import Setting
 from digitpad.data import semeion
 from digitpad.gui.widgets.dataset_picker import DatasetPicker
-from digitpad.gui.widgets.figure_card import FigureCard
+from digitpad.gui.widgets.figure_card import FigureCard, FigureTabs, Tab
 from digitpad.gui.widgets.matrix import Matrix
 from digitpad.gui.widgets.preparation import PreparationChooser
 from digitpad.gui.widgets.settings_form import SettingEditor
 from digitpad.lab.figures import Bars, ImageGrid, Plot, Series, Table
 from tests.gui.driving import click, message, settle
+from tests.gui.pointing import click_tab
 from tests.reference import reference
 
 PICTURES = np.random.default_rng(0).normal(size=(1600, 8, 8))
@@ -44,14 +46,21 @@ def card(window):
 
 
 @pytest.mark.parametrize("figure", FIGURES, ids=lambda figure: figure.title)
-def test_figures_save_as_png_and_svg(card, choose_file, tmp_path, figure):
+def test_figures_save_as_titled_slides_in_png_and_svg(card, choose_file, tmp_path, figure):
     card.show_figure(figure)
+    card.subject = "<b>subject"
     QTest.qWait(0)
+    size = card.view.size()
     for name in ("figure.png", "figure.svg"):
         choose_file(tmp_path / name)
         click(card.save_button)
-    assert len(Image.open(tmp_path / "figure.png").getcolors(1 << 24)) > 20
-    assert len(list(ElementTree.parse(tmp_path / "figure.svg").iter())) > 10
+    slide = Image.open(tmp_path / "figure.png")
+    assert (
+        slide.size == (1920, 1080) and len(slide.crop((0, 200, 1920, 1080)).getcolors(1 << 24)) > 20
+    )
+    words = "".join(ElementTree.parse(tmp_path / "figure.svg").getroot().itertext())
+    assert figure.title in words and "<b>subject" in words
+    assert card.view.size() == size
 
 
 def test_a_table_sorts_by_value_and_saves_as_shown(card, choose_file, tmp_path):
@@ -65,6 +74,30 @@ def test_a_table_sorts_by_value_and_saves_as_shown(card, choose_file, tmp_path):
     click(card.save_button)
     rows = list(csv.reader(path.read_text("utf-8-sig").splitlines()))
     assert rows == [["Name", "N"], ["b", "9"], ["'=1+1", "10"], ["c", "100"]]
+
+
+def test_a_slide_grows_to_hold_many_pictures(card):
+    card.show_figure(ImageGrid("Many", PICTURES[:400]))
+    click(card.copy_button)
+    slide = QGuiApplication.clipboard().image()
+    assert slide.width() == 1920 and slide.height() > 1920
+
+
+def test_one_long_text_among_many_rows_is_not_cut_short(card):
+    rows = [["a", "unreadable picture" if row == 7 else "ok"] for row in range(200)]
+    card.show_figure(Table("T", ["Name", "Is"], rows))
+    assert card.view.columnWidth(1) > card.fontMetrics().horizontalAdvance(rows[7][1])
+
+
+def test_the_chosen_tab_is_never_cut_short(window):
+    card = FigureTabs(window.state)
+    card.setParent(window)
+    card.show_tabs([Tab(ImageGrid(f"A long title, {name}", PICTURES[:1])) for name in "abc"])
+    card.resize(460, 300)
+    card.show()
+    tabs = card.tabs
+    click_tab(tabs, 1)
+    assert tabs.tabRect(1).width() >= tabs.tabSizeHint(1).width() > tabs.tabRect(0).width()
 
 
 def test_the_keyboard_reaches_the_last_of_many_pictures(card):

@@ -3,12 +3,13 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLabel
 
 from digitpad.gui import theme
+from digitpad.gui.guides import GUIDES
 from digitpad.gui.page import PAGES
-from tests.gui.driving import message, press, settle, train
+from tests.gui.driving import answer_dialog, message, press, settle, train
 
 
 def test_choices_and_models_come_back(open_window):
@@ -42,7 +43,7 @@ def test_every_page_fits_and_is_named_and_has_shortcuts(window):
         settle(window)
         page = window.page(title)
         assert page.isVisible()
-        shortcuts = [action.shortcut().toString() for action in page.actions()]
+        shortcuts = [action.shortcut().toString() for action in page.actions() if action.text()]
         assert all(shortcuts) and len(set(shortcuts)) == len(shortcuts), title
         for each in page.findChildren(QLabel):
             assert each.textFormat() == Qt.TextFormat.PlainText, (title, each.text())
@@ -53,6 +54,23 @@ def test_every_page_fits_and_is_named_and_has_shortcuts(window):
             assert named or not each.isVisible(), (title, each)
     assert window.minimumSizeHint().width() <= 1280
     assert window.minimumSizeHint().height() <= 660
+
+
+def test_f1_says_what_to_try_on_the_page(window):
+    assert list(GUIDES) == list(PAGES)
+    press(window, "Ctrl+3")
+    said = answer_dialog("OK")
+    press(window, "F1")
+    assert "press Train" in said[0]
+
+
+def test_text_grows_in_a_4k_window_and_lets_it_shrink_again(window, qtbot):
+    label, small = window.page("Draw").answer.confidence, QSize(1280, 720)
+    for size, pixels in (QSize(3840, 2160), 24), (small, 12):
+        window.resize(size)
+        qtbot.waitUntil(lambda pixels=pixels: label.font().pixelSize() == pixels)
+        settle(window)
+    assert window.size() == small
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a display")

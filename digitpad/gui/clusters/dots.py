@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
-from digitpad.gui.theme import TIGHT, blend, colours
+from digitpad.gui.theme import TIGHT, blend, colours, scaled
 from digitpad.lab.cluster_views import MANY, DotMap
 
 _FADED = 0.22
@@ -57,7 +57,7 @@ def draw_names(painter: QPainter, area: QRectF, figure: DotMap, at: dict[int, QP
     metrics = painter.fontMetrics()
     taken: list[QRectF] = []
     for group, point in at.items():
-        text = metrics.elidedText(figure.names[group], Qt.TextElideMode.ElideRight, 140)
+        text = metrics.elidedText(figure.names[group], Qt.TextElideMode.ElideRight, scaled(140))
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 2 * TIGHT, metrics.height() + 2)
         box.moveCenter(point)
         spots = (box.translated(0, lines * (box.height() + 2)) for lines in (-1, 1, 0, -2, 2))

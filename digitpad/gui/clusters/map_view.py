@@ -17,8 +17,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from digitpad.gui.clusters.dots import dots_image, draw_names, hearts
-from digitpad.gui.theme import GAP, PAD, RADIUS, colours
-from digitpad.gui.widgets.export import Picture
+from digitpad.gui.theme import GAP, PAD, RADIUS, colours, scaled
+from digitpad.gui.widgets.export import Drawing, Picture
 from digitpad.gui.widgets.pixels import coloured, draw_pixels
 from digitpad.lab.cluster_views import DotMap
 
@@ -84,8 +84,14 @@ class MapView(QWidget, Picture):
         distances = np.hypot(*(self.points() - point.toTuple()).T)
         return int(distances.argmin()) if distances.min(initial=np.inf) <= _REACH else -1
 
-    def drawing(self) -> tuple[QSize, Callable[[QPainter], None]]:
-        return self.size(), lambda painter: self._paint(painter, self._dots_image(2))
+    def drawing(self, room: QSize) -> Drawing:
+        def paint(painter: QPainter) -> None:
+            size = self.size()
+            self.resize(room)
+            self._paint(painter, self._dots_image(painter.transform().m11()))
+            self.resize(size)
+
+        return room, paint
 
     def paintEvent(self, event: QPaintEvent) -> None:
         wanted = self.size(), self.devicePixelRatioF(), colours()
@@ -166,7 +172,7 @@ class MapView(QWidget, Picture):
 
     def _dots_image(self, scale: float) -> QImage:
         room = np.sqrt(self._span().prod() / max(len(self._unit), 1)) * self._zoom
-        radius = float(np.clip(room / 3, 0.7, 4)) * scale
+        radius = float(np.clip(room / 3, 0.7, scaled(4))) * scale
         points = self.points() * scale
         return dots_image(self.size() * scale, points, self.figure.groups, self._lit, radius)
 

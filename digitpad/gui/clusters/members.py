@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
+from digitpad.algorithms.contract import Algorithm
 from digitpad.gui.jobs import Lane
 from digitpad.gui.state import AppState
 from digitpad.gui.widgets.basics import label, panel, plain_tip, row
@@ -45,15 +46,20 @@ class Members(FigureCard):
         super().__init__(state, "Members", self.grid)
         self.samples: np.ndarray | None = None
         self._cluster = -1
+        self._about = "", _HINT
         self._lane = Lane(state.jobs)
         self.name_box = QLineEdit(placeholderText="none")
         self.name_box.setAccessibleName("Name of the cluster")
         self.name_box.setToolTip(plain_tip(_NAME_TIP))
-        self.name_box.setFixedWidth(72)
+        self.name_box.setStyleSheet("max-width: 3.5em")
         self._naming = panel(row(label("Name", "muted"), self.name_box))
         self.header.insertWidget(1, self._naming)
         self.name_box.editingFinished.connect(self._typed)
         self.grid.activated.connect(self._activate)
+
+    def explain(self, algorithm: Algorithm) -> None:
+        """What the card says while no cluster is chosen."""
+        self._about = f"How {algorithm.name} works", f"{algorithm.explanation()}\n\n{_HINT}"
 
     def show_choice(
         self, choice: Choice | None, survey: Survey | None, names: Sequence[str]
@@ -67,7 +73,7 @@ class Members(FigureCard):
             self.name_box.setText("" if names[self._cluster] == UNNAMED else names[self._cluster])
         self.samples = survey.members(choice.clusters, choice.label) if choice and survey else None
         if survey is not None:
-            self.empty.describe("", "There are none." if choice else _HINT)
+            self.empty.describe(*(("", "There are none.") if choice else self._about))
         if choice and survey and (samples := self.samples) is not None and len(samples):
             title, note = choice.title(names), _note(survey, len(samples))
             self._lane.add(

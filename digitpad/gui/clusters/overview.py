@@ -53,7 +53,7 @@ class Overview(FigureTabs):
             self.show_empty()
         elif isinstance(figure, DotMap):
             self.map.show_figure(figure)
-            self._show(self.map, figure.title, note)
+            self.show_view(self.map, figure.title, note)
         else:
             super().show_figure(figure, note)
 

@@ -8,15 +8,13 @@ from PySide6.QtWidgets import QStackedWidget
 
 from digitpad.algorithms.contract import Clusterer
 from digitpad.algorithms.registry import make_algorithm
-from digitpad.core.errors import DigitpadError
-from digitpad.core.progress import Progress, Watch
+from digitpad.core.progress import Progress
 from digitpad.gui.clusters.members import Choice, Members
 from digitpad.gui.clusters.overview import Overview
 from digitpad.gui.clusters.replay import Replay
-from digitpad.gui.jobs import Lane
+from digitpad.gui.jobs import Lane, or_reason
 from digitpad.gui.page import Page
 from digitpad.gui.state import AppState, Kept
-from digitpad.gui.theme import PAD
 from digitpad.gui.widgets.basics import (
     Card,
     ElidedLabel,
@@ -76,7 +74,9 @@ class ClustersPage(Page):
         self._show_choice()
 
     def run_example(self) -> None:
-        run = Run(make_algorithm(_EXAMPLE), limit=_EXAMPLE_SAMPLES)
+        """Each run has a seed that no stored one has, and so another random start."""
+        seed = max((kept.model.origin.seed + 1 for kept in self._clusterers()), default=0) % 2**32
+        run = Run(make_algorithm(_EXAMPLE), limit=_EXAMPLE_SAMPLES, seed=seed)
         self.strip.follow(self.state.jobs.run(partial(run_training, run), self._keep_example))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -86,9 +86,12 @@ class ClustersPage(Page):
         self.replay.transport.pause()
 
     def closing(self) -> None:
-        self.state.remember("clusters/speed", self.replay.transport.speed.currentText())
-        self.state.remember("clusters/colouring", self.overview.colouring.currentText())
-        self.state.remember("clusters/model", self._last_used)
+        self.state.remember_under(
+            "clusters",
+            speed=self.replay.transport.speed.currentText(),
+            colouring=self.overview.colouring.currentText(),
+            model=self._last_used,
+        )
 
     def _lay_out(self) -> None:
         self._side = one_above_another((self.overview, 3), (self.members, 2))
@@ -98,10 +101,15 @@ class ClustersPage(Page):
         self.command("Name the cluster", "F2", self._start_naming)
         self.command("Choose no cluster", "Ctrl+Shift+A", partial(self.choose, None))
         self.command("Colour by cluster or by digit", "C", self.overview.switch_colouring)
+        self.separate()
         self.command("Save the means…", QKeySequence.StandardKey.Save, self.replay.pictures.save)
         self.command("Save the curve…", "Ctrl+Shift+S", self.replay.curve.save)
         self.command("Save the map or table…", "Ctrl+Alt+S", self.overview.save)
-        self._example = self.command("Run k-means", "Ctrl+Return; Ctrl+Enter", self.run_example)
+        self.separate()
+        self._example = self.command(
+            "Run k-means", "Ctrl+Return; Ctrl+Enter", self.run_example, "From a new random start"
+        )
+        self.again_button = action_button(self._example, "quiet", "New k-means run")
         self.strip = JobStrip(self)
         self.example_button = action_button(self._example, "primary")
         invitation = EmptyState(
@@ -112,7 +120,7 @@ class ClustersPage(Page):
             self.example_button,
         )
         self._empty = Card("", (invitation, 1))
-        top = row(self.chooser, (self.finding, 1), self._enlarge_button, gap=PAD)
+        top = row(self.chooser, (self.finding, 1), self.again_button, self._enlarge_button)
         self._filled = panel(column(top, (side_by_side((self.replay, 1), (self._side, 1)), 1)))
         self._stack = QStackedWidget()
         self._stack.addWidget(self._empty)
@@ -147,9 +155,14 @@ class ClustersPage(Page):
         if before is None or before.learned is not model.learned:  # more than a new name
             self.survey = self._choice = None
             self._say_for_samples("", "Loading the digits")
-            self._surveying.replace(partial(_survey, model), self._surveyed, self._advance)
+            # A dataset that has gone is no error here: the replay and the table need none.
+            self._surveying.replace(
+                or_reason(partial(survey, model)), self._surveyed, self._advance
+            )
             self.replay.show_learned([])
         self._picturing.replace(lambda watch: learned_pictures(model), self.replay.show_learned)
+        self.overview.subject = self.members.subject = model.name
+        self.members.explain(model.algorithm)
         self._show_all()
         if self._play_next:
             self._play_next = False
@@ -228,13 +241,11 @@ class ClustersPage(Page):
     def _rename(self, cluster: int, name: str) -> None:
         if self.kept is None:
             return
-        try:
-            self.state.update(self.kept, name_by_hand(self.kept.model, cluster, name))
-        except DigitpadError as error:
-            self.state.complain(str(error))
-            self._show_choice()
-        else:
+        if named := self.state.attempt(partial(name_by_hand, self.kept.model, cluster, name)):
+            self.state.update(self.kept, named)
             self.state.tell(f"Cluster #{cluster + 1} now answers {name or 'nothing'}.")
+        else:
+            self._show_choice()
         if self.members.name_box.hasFocus():
             self.replay.grid.setFocus()
 
@@ -243,11 +254,3 @@ class ClustersPage(Page):
             data = self.survey.data
             about = views.describe_sample(self.survey, self._names(), sample).replace("\n", ". ")
             self.state.open_digit(data.images[sample], f"{about}.", data.framing)
-
-
-def _survey(model: Model, watch: Watch) -> Survey | str:
-    """A dataset that has gone is no error here: the replay and the table need none."""
-    try:
-        return survey(model, watch)
-    except DigitpadError as error:
-        return str(error)

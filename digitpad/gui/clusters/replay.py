@@ -1,5 +1,6 @@
 """The mean images as they formed, tied to the objective curve."""
 
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -30,7 +31,7 @@ class Replay(QWidget):
         self._model: Model | None = None
         self._frames: tuple[Frame, ...] = ()
         self._learned: list[ImageGrid] = []
-        self._cluster = -1
+        self._cluster, self._wide = -1, False
         self.grid, self.chart = ImageGridView(smallest=26, largest=400), ChartView()
         self.transport = Transport(page)
         self.pictures = FigureTabs(page.state, "Cluster means", self.grid)
@@ -59,7 +60,8 @@ class Replay(QWidget):
         self.transport.show_steps([frame.step for frame in frames])
         if len(model.results.curve):
             # The card is too low for a long axis label, so its title names the objective.
-            self.curve.show_figure(objective_curve("Objective", model.results.curve))
+            curve = objective_curve("Objective", model.results.curve)
+            self.curve.show_figure(replace(curve, title=model.algorithm.objective))
         else:
             self.curve.show_empty()
         self._show_frame()
@@ -72,6 +74,8 @@ class Replay(QWidget):
         """With the curve beside the means, they can be twice as large."""
         self._split.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
         self._split.setSizes([20_000, 9000 if wide else 10_000])
+        self._wide = wide
+        self._show_frame()
 
     def select(self, cluster: int) -> None:
         self._cluster = cluster
@@ -87,12 +91,15 @@ class Replay(QWidget):
         means = [Tab(numbered_means(frame, self.namer), _MEANS_NOTE)] if frame else []
         self.pictures.show_tabs([*means, *map(Tab, self._learned)])
         self._mark_cluster()
+        if self._model:
+            self.curve.subject = self._model.name
+            self.pictures.subject = f"{self._model.name} · {self.transport.position.text()}"
         if frame and self._model and len(curve := self._model.results.curve):
-            step = None if self.transport.at_result or not frame.step else frame.step
-            value = curve[step - 1 if step else -1]
-            text = format(value, ",.0f" if abs(value) >= 10_000 else ".5g")
-            self.chart.mark(step)
-            self.curve.describe(f"{text} · {self._model.algorithm.objective}")
+            step = len(curve) if self.transport.at_result else frame.step
+            value, objective = curve[step - 1], self._model.algorithm.objective
+            text = format(value, ",.0f" if abs(value) >= 10_000 else ".5g") if step else "Start"
+            self.chart.mark(None if self.transport.at_result or not step else step)
+            self.curve.describe(*((text, objective) if self._wide else (f"{text} · {objective}",)))
 
     def _shows_means(self) -> bool:
         return bool(self._frames) and self.pictures.tabs.currentIndex() == 0

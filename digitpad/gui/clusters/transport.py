@@ -32,6 +32,7 @@ class Transport(QWidget):
             page.command("Go to the start", "<", lambda: self.go_to(0)),
             page.command("Go to the result", ">", self.go_to_result),
         )
+        page.separate()
         self.play_button = action_button(play, "primary", "Pause")
         self.back_button = action_button(back, text="Back")
         self.next_button = action_button(forward, text="Step")
@@ -104,6 +105,8 @@ class Transport(QWidget):
         if self.at_result:
             self.pause()
             self.position.setText("Result")
+        elif not self._steps[self.frame]:
+            self.position.setText("Start")
         else:
             self.position.setText(f"Step {self._steps[self.frame]:,} of {last:,}")
         self.moved.emit()

@@ -3,27 +3,22 @@
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from digitpad.algorithms.contract import Algorithm, Clusterer
 from digitpad.algorithms.registry import algorithm_types, make_algorithm
 from digitpad.core.errors import BadSetting
-from digitpad.gui.theme import GAP, PAD, TIGHT
+from digitpad.gui.compare.settings_dialog import SettingsDialog
+from digitpad.gui.theme import GAP, TIGHT
 from digitpad.gui.widgets.basics import (
-    Card,
     ElidedLabel,
-    button,
     clear_layout,
     column,
     icon_button,
-    label,
     panel,
     plain_tip,
-    restyle,
     row,
 )
-from digitpad.gui.widgets.settings_form import SettingsForm
 
 # These come last of their kind, so that a table fills early, and start unticked.
 _SLOW = ("lasso", "mlp", "cnn", "spiking")
@@ -125,7 +120,7 @@ class AlgorithmList(QWidget):
         dialog.accepted.connect(partial(self._edited, dialog))
         dialog.open()
 
-    def _edited(self, dialog: "SettingsDialog") -> None:
+    def _edited(self, dialog: SettingsDialog) -> None:
         self.boxes[dialog.algorithm.name].setChecked(True)
         if not dialog.as_version:
             self._set(dialog.algorithm)
@@ -140,38 +135,6 @@ class AlgorithmList(QWidget):
     def _remove_version(self, algorithm: Algorithm) -> None:
         self._versions.remove(algorithm)
         self._show()
-
-
-class SettingsDialog(QDialog):
-    def __init__(self, parent: QWidget, algorithm: Algorithm) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(f"Settings of {algorithm.name}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.algorithm, self.as_version = algorithm, False
-        self.form = SettingsForm()
-        self.form.show_settings(algorithm.settings(), algorithm.values())
-        self.problem = label(wrap=True)
-        restyle(self.problem, tone="bad")
-        self.problem.hide()
-        tip = "Add a row with these settings, beside the one that there is"
-        self.version_button = button("Compare both", partial(self._finish, True), tip=tip)
-        self.use_button = button("Use these", partial(self._finish, False), "primary")
-        card = Card(algorithm.title, self.form, self.problem, None, note=algorithm.explanation())
-        buttons = row(self.version_button, None, button("Cancel", self.reject), self.use_button)
-        self.setLayout(column((card, 1), buttons, gap=GAP))
-        self.use_button.setDefault(True)
-        self.setContentsMargins(PAD, PAD, PAD, PAD)
-        self.setMinimumWidth(420)
-
-    def _finish(self, as_version: bool) -> None:
-        try:
-            self.algorithm = self.algorithm.configured(self.form.values())
-        except BadSetting as error:
-            self.problem.setText(str(error))
-            self.problem.show()
-        else:
-            self.as_version = as_version
-            self.accept()
 
 
 def _turn(algorithm: Algorithm) -> tuple[bool, int, str]:

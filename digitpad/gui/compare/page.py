@@ -7,7 +7,6 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from digitpad.core.errors import DigitpadError
 from digitpad.core.progress import Progress
 from digitpad.gui.compare.results import ComparisonResults
 from digitpad.gui.compare.setup import ComparisonForm
@@ -60,6 +59,7 @@ class ComparePage(Page):
         from digitpad.gui.compare.study_results import StudyResults
 
         form = StudyForm(self.state)
+        self.separate()
         results = StudyResults(self, action_button(self._run, "primary"))
         self._add_tab(form, results)
         form.changed.connect(self._show_tab)
@@ -70,15 +70,14 @@ class ComparePage(Page):
     def run(self) -> None:
         asked = self._asked()
         dataset = (self.studies[0] if self.tabs.currentIndex() else self.form).dataset
-        if asked and dataset.source() == "semeion" and not dataset.ready():
-            self.state.complain("Semeion is not here yet: press Download, or Open file.")
-            dataset.download_button.setFocus()
-        elif isinstance(asked, Comparison):
+        if asked is None or not dataset.insist():
+            return
+        if isinstance(asked, Comparison):
             work = partial(compare, asked)
             job = self.state.jobs.run(work, self.results.show_standings, self._advance)
             self.results.follow(job)
             self.strip.follow(job)
-        elif asked:
+        else:
             self.strip.follow(self.studies[1].run(asked))
 
     def closing(self) -> None:
@@ -98,12 +97,17 @@ class ComparePage(Page):
         self._shown.addWidget(results)
 
     def _add_commands(self) -> None:
+        self.separate()
         self.command("Switch between algorithms and studies", "Ctrl+T", self._switch_tab)
         results, ticks = self.results, self.form.algorithms
         self._keep = self.command("Train the chosen row as a model", "Ctrl+K", self._train_chosen)
-        self._for_algorithms = (
+        ticking = (
             self.command("Tick all", "Ctrl+Shift+A", ticks.tick_all),
             self.command("Tick none", "Ctrl+Shift+N", partial(ticks.tick_all, False)),
+        )
+        self.separate()
+        self._for_algorithms = (
+            *ticking,
             self.command("Save the table…", QKeySequence.StandardKey.Save, results.tables.save),
             self.command("Save the plot…", "Ctrl+Shift+S", results.plots.save),
             self.command("Save the closer look…", "Ctrl+Alt+S", results.detail.save),
@@ -127,11 +131,9 @@ class ComparePage(Page):
         self._start.setVisible(idle)
 
     def _asked(self) -> "Comparison | Request | None":
-        try:
-            return self.studies[0].request() if self.tabs.currentIndex() else self.form.comparison()
-        except DigitpadError as error:
-            self.state.complain(str(error))
-            return None
+        if self.tabs.currentIndex():
+            return self.state.attempt(self.studies[0].request)
+        return self.state.attempt(self.form.comparison)
 
     def _copy_command(self) -> None:
         if asked := self._asked():

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from digitpad.algorithms.contract import Clusterer, Clustering
@@ -11,8 +11,9 @@ from digitpad.core.progress import Watch
 from digitpad.gui.compare.confused import ConfusedDialog
 from digitpad.gui.jobs import Job, Lane
 from digitpad.gui.state import AppState
-from digitpad.gui.theme import PAD, TIGHT
+from digitpad.gui.theme import PAD, TIGHT, scaled
 from digitpad.gui.widgets.basics import ElidedLabel, EmptyState, column, label
+from digitpad.gui.widgets.export import Drawing, Picture
 from digitpad.gui.widgets.figure_card import FigureTabs, Tab
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
 from digitpad.gui.widgets.split import one_above_another, side_by_side
@@ -31,17 +32,49 @@ _INVITATION = (
     "Every classifier that you tick is trained and tested on the same folds. Errors, times and "
     "mistakes appear here, with a verdict on whether the winner's lead is real.",
 )
+_MEANINGS = {
+    "Error": "The share of held-out digits read wrongly, averaged over the folds.",
+    "Median": "The middle one of the folds or runs.",
+    "SD": "The standard deviation: how far the folds or runs typically differ from their mean.",
+    "Best digit": "The digit that it reads best, and its error on that digit.",
+    "Worst digit": "The digit that it reads worst, and its error on that digit.",
+    "Seconds": "The time of one fit.",
+    "× naive Bayes": "That time as a multiple of naive Bayes's, to compare between computers.",
+    "Purity": "The share of digits that agree with most of their cluster.",
+    "Matched accuracy": "Accuracy when no two clusters may share a digit.",
+    "SSE": "The sum of squared distances from each digit to its cluster's mean.",
+}
+_ERROR_NOTE = "Lower is better, and left is quicker. Lines show one SD."
+_QUALITY_NOTE = "Left is quicker. Lines show one SD."
+_DIGITS_NOTE = "The chosen row, beside the best of the others."
+
+
+class _Standings(TableView, Picture):
+    file_kinds = f"{TableView.file_kinds};;{Picture.file_kinds}"
+    last_on_left = 0
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tips = _MEANINGS
+
+    def drawing(self, room: QSize) -> Drawing:
+        twin = _Standings()  # so that no selection or scroll bar is in the picture
+        twin.show_figure(replace(self.figure, rows=self.cells()[1:]))
+        twin.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        rows = self.verticalHeader().length() + 2 * self.horizontalHeader().height()
+        return Picture.drawing(twin, room.expandedTo(QSize(self.least_width, rows)))
 
 
 class ComparisonResults(QWidget):
+    standings: Standings | None = None
+
     def __init__(self, state: AppState, start: QPushButton) -> None:
         super().__init__()
         self._state, self._start = state, start
-        self.standings: Standings | None = None
         self.chosen: Row | None = None
         self._picked = False  # by the user; until then the leader is chosen
         self._lane = Lane(state.jobs)
-        self.table, self.matrix = TableView(), MatrixView()
+        self.table, self.matrix = _Standings(), MatrixView()
         self.matrix.setMinimumHeight(_TEN_ROWS)
         self.tables = FigureTabs(state, "Results", self.table, empty=EmptyState("", "", start))
         self.verdict = label(wrap=True)
@@ -53,7 +86,6 @@ class ComparisonResults(QWidget):
         self.tables.show_empty()
         self.plots = FigureTabs(state, "Plots")
         self.detail = FigureTabs(state, "A closer look", self.matrix)
-        self.detail.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self._lower = side_by_side((self.plots, 1), (self.detail, 1))
         self.setLayout(column(one_above_another((self.tables, 13), (self._lower, 12))))
         self.tables.tabs.currentChanged.connect(self._switch_table)
@@ -84,12 +116,20 @@ class ComparisonResults(QWidget):
         if standings.clusterers:
             tabs.append(Tab(views.clusterer_table(standings)))
         self.tables.show_tabs(tabs)
-        # In a large window, the room that the table cannot fill goes to the plots.
-        lines = len(standings.comparison.algorithms) + _LINES_OVER_TABLE
-        self.tables.setMaximumHeight(lines * (self.fontMetrics().height() + PAD))
+        self._fit_table()
         self._lower.show()
         self.method.show()
         self._show_rows()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_table()
+
+    def _fit_table(self) -> None:
+        """In a large window, the room that the table cannot fill goes to the plots."""
+        if self.standings:
+            lines = len(self.standings.comparison.algorithms) + _LINES_OVER_TABLE
+            self.tables.setMaximumHeight(lines * (self.fontMetrics().height() + scaled(PAD)))
 
     def _rows(self) -> list[Row]:
         """Of the table on show."""
@@ -110,6 +150,7 @@ class ComparisonResults(QWidget):
         self.verdict.setText(verdict)
         self.verdict.setVisible(bool(verdict))
         self.method.setText(_method(self.standings, rows[0]))
+        self.tables.subject = self.plots.subject = self.method.text()
         self._choose(self.chosen if self._picked and self.chosen in rows else _ranked(rows)[0])
 
     def _pick(self, index: int) -> None:
@@ -123,6 +164,7 @@ class ComparisonResults(QWidget):
         self.plots.show_tabs(_plots(self.standings, rows, chosen))
         if chosen is not self.chosen:
             self.chosen = chosen
+            self.detail.subject = f"{chosen.algorithm} on {self.standings.data.title}"
             self._lane.replace(partial(_closer_look, self.standings, chosen), self.detail.show_tabs)
 
     def _show_cell(self, truth: int, answer: int) -> None:
@@ -152,10 +194,10 @@ def _method(standings: Standings, like: Row) -> str:
 def _plots(standings: Standings, rows: list[Row], chosen: Row) -> list[Tab]:
     named = views.by_name(rows)
     if isinstance(chosen.algorithm, Clusterer):
-        return [Tab(_quality_against_time(named))]
+        return [Tab(_quality_against_time(named), _QUALITY_NOTE)]
     pair = [chosen, *(each for each in _ranked(rows) if each is not chosen)][:2]
     per_digit = views.class_errors(views.by_name(pair), views.classes_of(standings))
-    return [Tab(views.error_against_time(named)), Tab(per_digit)]
+    return [Tab(views.error_against_time(named), _ERROR_NOTE), Tab(per_digit, _DIGITS_NOTE)]
 
 
 def _quality_against_time(named: views.Named) -> Plot:

@@ -39,7 +39,7 @@ class ComparisonForm(QWidget):
         limit = state.recall("compare/limit", _FIRST_LIMIT)
         self.dataset.set_source(state.recall("compare/data", ""), limit)
         self.settings.show_settings([FOLDS, _REPEATS, SEED], state.recall("compare/settings", {}))
-        self.preparation.set_prep(next(iter(state.recall("compare/prep", [])), None))
+        self.preparation.restore(state.recall("compare/prep", []))
 
     def comparison(self) -> Comparison:
         """Raises BadSetting if something typed is not allowed."""
@@ -55,12 +55,11 @@ class ComparisonForm(QWidget):
         )
 
     def remember(self) -> None:
-        prep = self.preparation.prep()
-        for key, value in {
-            "algorithms": self.algorithms.saved(),
-            "settings": self.settings.edited(),
-            "data": self.dataset.source(),
-            "limit": self.dataset.limit() or 0,
-            "prep": [] if prep is None else [prep],
-        }.items():
-            self._state.remember(f"compare/{key}", value)
+        self._state.remember_under(
+            "compare",
+            algorithms=self.algorithms.saved(),
+            settings=self.settings.edited(),
+            data=self.dataset.source(),
+            limit=self.dataset.limit() or 0,
+            prep=self.preparation.saved(),
+        )

@@ -4,12 +4,13 @@ import re
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from digitpad.core.errors import BadSetting
 from digitpad.core.folders import home
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import PAD, TIGHT
+from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.basics import button, column, combo, label, row
 from digitpad.gui.widgets.dataset_picker import DatasetPicker
 from digitpad.gui.widgets.settings_form import SettingsForm
@@ -81,19 +82,19 @@ class StudyForm(QWidget):
             return "Run"
 
     def choose_folder(self) -> None:
-        if chosen := QFileDialog.getExistingDirectory(self, "Where reports go", str(self._folder)):
-            self._folder = Path(chosen)
-            self._state.remember("study/folder", chosen)
+        if chosen := dialogs.open_folder(self, "Where reports go", self._folder):
+            self._folder = chosen
+            self._state.remember("study/folder", str(chosen))
             self._describe()
 
     def remember(self) -> None:
-        for key, value in {
-            "name": self.study.currentText(),
-            "size": self.size_box.currentText(),
-            "data": self.dataset.source(),
-            "settings": self.settings.edited(),
-        }.items():
-            self._state.remember(f"study/{key}", value)
+        self._state.remember_under(
+            "study",
+            name=self.study.currentText(),
+            size=self.size_box.currentText(),
+            data=self.dataset.source(),
+            settings=self.settings.edited(),
+        )
 
     def _choose_study(self) -> None:
         self.dataset.set_source(STUDIES[self.study.currentText()].data)

@@ -33,6 +33,8 @@ class Uncentred:
 
 Ink = Strokes | Digit | Uncentred
 
+# Shares of the grid. The digit has been enlarged, so its true offset would push it off the edge.
+_SHIFT_PER_HEIGHT, _FURTHEST_SHIFT = 0.45, 0.25
 _QUICK_SECONDS = 0.016  # one frame
 _MOST_QUICK_STROKES = 8  # a longer number takes more than a frame with any model
 
@@ -45,6 +47,7 @@ class Answer:
     problem: str = ""  # why there is no guess
     number: Reading | None = None  # where the ink is one digit of several
     place: int = -1  # which of the number's characters it is
+    centred: Guess | None = None  # where the ink is uncentred: the answer if it were not
 
 
 def guess_of(model: Model, ink: Ink) -> Guess:
@@ -63,7 +66,8 @@ def guess_of(model: Model, ink: Ink) -> Guess:
 
 def _left_in_place(stages: Stages, strokes: Strokes) -> Stages:
     middle = np.mean(bounds(strokes), axis=0)[::-1]
-    shift = np.rint(middle * stages.grid.shape).astype(int)
+    share = np.clip(_SHIFT_PER_HEIGHT * middle, -_FURTHEST_SHIFT, _FURTHEST_SHIFT)
+    shift = np.rint(share * stages.grid.shape).astype(int)
     centred, grid = (
         scipy.ndimage.shift(picture, shift - stages.shift, order=0)
         for picture in (stages.centred, stages.grid)
@@ -77,6 +81,8 @@ def _one_digit(kept: Kept, ink: Ink) -> Answer:
 
 def _whole_number(place: int, kept: Kept, ink: Ink) -> Answer:
     """The answer to the digit at `place`, or to the last one where there is no such place."""
+    if isinstance(ink, Uncentred):
+        return replace(_one_digit(kept, ink), centred=recognise(ink.strokes, kept.model))
     if not isinstance(ink, list) or not ink:
         return _one_digit(kept, ink)
     number = read(ink, kept.model)

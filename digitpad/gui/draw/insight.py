@@ -1,22 +1,21 @@
 """Beside the answer: what every model says, why this one says it, and its spikes if it has any."""
 
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPoint, QRectF, QSize, QSizeF
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QTabBar
 
-from digitpad.core.errors import DigitpadError
 from digitpad.core.progress import Watch
 from digitpad.gui.draw.asking import Answer
-from digitpad.gui.jobs import Lane
+from digitpad.gui.jobs import Lane, or_reason
 from digitpad.gui.state import AppState, Kept
-from digitpad.gui.theme import colours
+from digitpad.gui.theme import colours, scaled
 from digitpad.gui.widgets.basics import button, row
 from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.image_grid import ImageGridView
-from digitpad.gui.widgets.pixels import fitted
+from digitpad.gui.widgets.pixels import draw_pixels
 from digitpad.gui.widgets.table import TableView
 from digitpad.lab.figures import Cell, Figure, Table
 from digitpad.lab.model import Model
@@ -40,22 +39,17 @@ class _Cells(ImageGridView):
 
     inked: np.ndarray | None = None
 
-    def drawing(self) -> tuple[QSize, Callable[[QPainter], None]]:
-        return self.size(), lambda painter: self.render(painter, QPoint())
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
+    def paint_picture(self, painter: QPainter, area: QRectF, pixels: np.ndarray) -> None:
+        place = draw_pixels(painter, area, pixels)
         if self.inked is None:
             return
-        place = fitted(QSizeF(*self.inked.shape[::-1]), QRectF(self.picture_rect(0)))
         cell, padded = place.width() / self.inked.shape[1], np.pad(self.inked, 1)
         flat, upright = np.diff(padded, axis=0)[:, 1:], np.diff(padded, axis=1)[1:]
         edges = [(x, y, x + 1, y) for y, x in np.argwhere(flat)]
         edges += [(x, y, x, y + 1) for y, x in np.argwhere(upright)]
-        with QPainter(self.viewport()) as painter:
-            painter.translate(place.topLeft())
-            painter.setPen(QPen(QColor(colours().text), 2))
-            painter.drawLines([QLineF(*(cell * np.array(edge))) for edge in edges])
+        painter.setPen(QPen(QColor(colours().text), scaled(2)))
+        lines = (QLineF(*(cell * np.array(edge))) for edge in edges)
+        painter.drawLines([line.translated(place.topLeft()) for line in lines])
 
 
 class InsightCard(FigureCard):
@@ -128,10 +122,11 @@ class InsightCard(FigureCard):
             if isinstance(found, str):
                 self._show_words("Nothing to show", found)
             else:
+                self.subject = f"{answer.kept.name} reads: {guess.verdict}"
                 self.cells.inked = grid > 0.5 if tab == WHY else None
                 self.show_figure(found, _NOTES[tab])
 
-        self._lane.add(lambda watch: _figure(tab, guess, model, grid, watch), show)
+        self._lane.add(or_reason(partial(_figure, tab, guess, model, grid)), show)
 
     def _show_words(self, title: str, text: str) -> None:
         self.empty.describe(title, text)
@@ -139,15 +134,12 @@ class InsightCard(FigureCard):
 
 
 def _figure(tab: int, guess: Guess, model: Model, grid: np.ndarray, watch: Watch) -> Figure | str:
-    try:
-        if tab == WHY:
-            return important_cells(guess, model, watch)
-        if tab == SIMILAR:
-            return similar_digits(guess, model, 10)
-        raster = (spike_raster if tab == SPIKES else input_raster)(model, grid)
-        return raster if raster and raster.series else "No neuron fired for this ink."
-    except DigitpadError as error:
-        return str(error)
+    if tab == WHY:
+        return important_cells(guess, model, watch)
+    if tab == SIMILAR:
+        return similar_digits(guess, model, 10)
+    raster = (spike_raster if tab == SPIKES else input_raster)(model, grid)
+    return raster if raster and raster.series else "No neuron fired for this ink."
 
 
 def _summary(answer: Answer | None) -> tuple[Cell, Cell]:

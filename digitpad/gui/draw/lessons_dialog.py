@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from digitpad.core.errors import DigitpadError
 from digitpad.data import lessons, mine
 from digitpad.gui.page import make_action
 from digitpad.gui.state import AppState
-from digitpad.gui.theme import PAD, TIGHT
+from digitpad.gui.theme import TIGHT
 from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.basics import (
     ElidedLabel,
@@ -30,13 +30,11 @@ from digitpad.lab.figures import ImageGrid
 _EXPORTS = "Strokes (*.jsonl);;16×16 grids (*.npz)"
 
 
-class LessonsDialog(QDialog):
+class LessonsDialog(dialogs.Dialog):
     changed = Signal()
 
     def __init__(self, parent: QWidget, state: AppState) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Taught digits")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Taught digits", 700, 480)
         self._lessons: list[lessons.Lesson] = []
         self._before: list[lessons.Lesson] = []  # each as it was before a change, to undo it
         self.grid = ImageGridView(smallest=48, largest=80)
@@ -53,8 +51,6 @@ class LessonsDialog(QDialog):
         self._card.add(row((labelling, 1), *map(action_button, (self._delete, self._undo))))
         closing = row((self.status, 1), action_button(self._export), button("Close", self.accept))
         self.setLayout(column((self._card, 1), closing))
-        self.setContentsMargins(PAD, PAD, PAD, PAD)
-        self.resize(700, 480)
         self.grid.selected.connect(self._enable)
         self._list(0)
         self.grid.setFocus()
@@ -69,7 +65,7 @@ class LessonsDialog(QDialog):
         if self._lessons:
             grids = np.array([lesson.grid for lesson in self._lessons])
             captions = [str(lesson.label) for lesson in self._lessons]
-            note = f"{len(grids):,}, oldest first. They are the dataset 'mine' on the Train page."
+            note = f"{len(grids):,} so far, oldest first. On Train they are the dataset 'mine'."
             self._card.show_figure(ImageGrid("Taught digits", grids, captions), note)
         else:
             self._card.show_empty()

@@ -22,7 +22,7 @@ from digitpad.ink.strokes import Strokes
 
 _WHILE_DRAWING_MS = 60
 _CENTRING_TIP = "Turn this off and draw to one side, to see why centring matters (C)."
-_STAGES_NOTE = "Ink is redrawn like the model's training digits, so size and place do not count."
+_STAGES_NOTE = "Ink is redrawn like the model's training digits. Turn centring off to see why."
 
 
 class DrawPage(Page):
@@ -41,6 +41,7 @@ class DrawPage(Page):
         self._rng = np.random.default_rng()
         self._examples: list[int] = []
         self._caption, self._shift = ElidedLabel(role="muted"), ElidedLabel(role="muted")
+        self._shift.setObjectName("shift")
         self._soon = QTimer(self, singleShot=True, interval=_WHILE_DRAWING_MS)
         self._lay_out()
         self._soon.timeout.connect(self._follow_pen)
@@ -49,6 +50,7 @@ class DrawPage(Page):
         self.canvas.picked.connect(self._pick)
         self.asker.read.connect(self._show_answer)
         self.asker.answered.connect(self.insight.show_answers)
+        self.teaching.changed.connect(partial(self.centring.setChecked, True))
         for change in (state.models_changed, state.current_changed, self.teaching.changed):
             change.connect(self._ask)
         self.centring.toggled.connect(lambda: self._ask())
@@ -66,15 +68,22 @@ class DrawPage(Page):
         self._redo = self.command("Redo", keys.Redo, self.canvas.redo)
         self._clear = self.command("Clear", "Del; Backspace", self.canvas.clear)
         show = self.command("Example", "E", self.show_example, "Draw an example for me")
+        self.separate()
         self.command("Previous digit of the number", ",", partial(self._step, -1))
         self.command("Next digit of the number", ".", partial(self._step, 1))
-        self.command("Centring on or off", "C", self.centring.toggle)
+        centre = self.command("Centre the ink", "C", self.centring.toggle)
+        centre.setCheckable(True)
+        centre.setChecked(True)
+        self.centring.toggled.connect(centre.setChecked)
+        self.separate()
         self.teaching = TeachingPanel(self, self.canvas, self._chosen_strokes)
+        self.separate()
         for index, (text, key) in enumerate(
             [("every model", "M"), ("why", "W"), ("similar digits", "S")]
         ):
             self.command(f"Show {text}", key, partial(tabs.setCurrentIndex, index))
         self.command("Show the spikes", "K", self.insight.show_spikes, "Of a spiking model")
+        self.separate()
         self.command("Copy the answer", "Ctrl+Shift+C", self._copy_answer)
         self.command("Save the table or figure…", keys.Save, self.insight.save)
         self.answer.add(self.teaching)
@@ -93,8 +102,9 @@ class DrawPage(Page):
         return Uncentred(strokes) if strokes and not self.centring.isChecked() else strokes
 
     def _chosen_strokes(self) -> Strokes:
-        shown = self._shown
-        return shown.ink if shown and isinstance(shown.ink, list) else []
+        """A lesson is always centred, however its ink is shown."""
+        ink = self._shown.ink if self._shown else None
+        return ink.strokes if isinstance(ink, Uncentred) else ink if isinstance(ink, list) else []
 
     def _copy_answer(self) -> None:
         QGuiApplication.clipboard().setText(self.answer.verdict.text())
@@ -135,9 +145,10 @@ class DrawPage(Page):
         stages = guess.stages if guess else None
         centring = not isinstance(answer.ink, Uncentred)
         self.stages.show_stages(stages, model.framing, centring)
-        self._shift.setText(
-            describe_shift(stages, model.framing, centring) if stages else _STAGES_NOTE
-        )
+        shift = describe_shift(stages, model.framing, centring) if stages else _STAGES_NOTE
+        if centred := answer.centred:
+            shift += f" Centred, it is {'a sure ' * centred.sure}{centred.verdict}."
+        self._shift.setText(shift)
         self.canvas.show_boxes(number.characters if number else (), answer.place)
         which = f" of the {number.characters[answer.place].text}" if number else ""
         self._stages_card.describe(f"What the model sees{which}")

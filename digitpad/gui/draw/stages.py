@@ -19,16 +19,16 @@ def describe_shift(stages: Stages, framing: Framing, centring: bool) -> str:
         return "This model's digits are centred by their outline, so nothing is shifted."
     down, right = stages.shift
     moves = [
-        f"{abs(cells)} {forwards if cells > 0 else backwards}"
+        f"{abs(cells)} cell{'s' * (abs(cells) > 1)} {forwards if cells > 0 else backwards}"
         for cells, forwards, backwards in ((right, "right", "left"), (down, "down", "up"))
         if cells
     ]
     if not centring:
-        place = " and ".join(moves) if moves else "in the middle; try one side"
-        return f"Centring is off, so the digit stays where you drew it: {place}."
+        place = " and ".join(moves) if moves else "in the middle: write it to one side"
+        return f"Centring is off, so it lies {place}."
     if not moves:
         return "The centre of mass (the dot) needs no shift."
-    return f"The centre of mass was shifted {' and '.join(moves)}: from the ring to the dot."
+    return f"The centre of mass moved {' and '.join(moves)}: from the ring to the dot."
 
 
 class StagesView(QWidget):
@@ -56,7 +56,7 @@ class StagesView(QWidget):
         grid = f"{framing.rows}×{framing.columns}, {'binary' if framing.binary else 'grey'}"
         line = self.fontMetrics().height() + TIGHT
         side = min((self.width() - 3 * _ARROW) // 4, self.height() - line) - 2
-        gap = min((self.width() - 4 * side) // 3, 2 * _ARROW)
+        gap = min((self.width() - 4 * side - 2) // 3, 2 * _ARROW)
         left, top = (self.width() - 4 * side - 3 * gap) // 2, (self.height() - side - line) // 2
         tiles = [QRectF(left + index * (side + gap), top, side, side) for index in range(4)]
         with QPainter(self) as painter:

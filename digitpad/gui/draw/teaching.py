@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QWidget
 
-from digitpad.core.errors import BadFile, DigitpadError
+from digitpad.core.errors import BadFile
 from digitpad.core.progress import Watch
 from digitpad.data import lessons
 from digitpad.gui.draw.canvas import Canvas
@@ -29,7 +29,7 @@ from digitpad.lab.store import built_in_model
 from digitpad.reading.teaching import memory
 
 _OF_EACH = 3
-_INVITATION = "Wrong? Press the right digit."
+_INVITATION = "Wrong? Teach it the right digit."
 
 
 class TeachingPanel(QWidget):
@@ -65,7 +65,7 @@ class TeachingPanel(QWidget):
         self._undo.setEnabled(False)
         self._show_round()
         canvas.changed.connect(self._reset_note)
-        self._state.jobs.run(_warm_up, self._name_damaged)
+        self._state.jobs.run(_warm_up, self._state.name_damaged)
 
     def refresh(self) -> None:
         drawn = bool(self._chosen())
@@ -83,13 +83,8 @@ class TeachingPanel(QWidget):
                 )
 
     def undo(self) -> None:
-        if self._taught and self._attempt(partial(lessons.delete, self._taught[-1])):
-            lesson = self._taught.pop()
-            if self._round and self._round_taught:
-                self._round_taught -= 1
-                self._round.insert(0, lesson.label)
-                self._show_round()
-            self._announce(f"Forgot that {lesson.label}.")
+        if self._taught:
+            self._state.attempt(self._forget_last)
 
     def begin_round(self) -> None:
         rng = np.random.default_rng()
@@ -118,6 +113,15 @@ class TeachingPanel(QWidget):
         dialog.changed.connect(self._announce)
         dialog.open()
 
+    def _forget_last(self) -> None:
+        lessons.delete(self._taught[-1])
+        lesson = self._taught.pop()
+        if self._round and self._round_taught:
+            self._round_taught -= 1
+            self._round.insert(0, lesson.label)
+            self._show_round()
+        self._announce(f"Forgot that {lesson.label}.")
+
     def _key(self, page: Page, digit: int) -> QWidget:
         teach = partial(self.teach, digit)
         key = button(str(digit), teach, "key", f"Teach it that this is a {digit} ({digit})")
@@ -126,18 +130,10 @@ class TeachingPanel(QWidget):
         return key
 
     def _learn(self, strokes: Strokes, digit: int) -> bool:
-        learned = self._attempt(lambda: self._taught.append(lessons.teach(strokes, digit)))
-        if learned:
+        if lesson := self._state.attempt(partial(lessons.teach, strokes, digit)):
+            self._taught.append(lesson)
             self._announce(f"Learned as {'an' if digit == 8 else 'a'} {digit}.")
-        return learned
-
-    def _attempt(self, change: Callable[[], None]) -> bool:
-        try:
-            change()
-        except DigitpadError as error:
-            self._state.complain(str(error))
-            return False
-        return True
+        return lesson is not None
 
     def _announce(self, note: str = _INVITATION) -> None:
         self._undo.setEnabled(bool(self._taught))
@@ -162,10 +158,6 @@ class TeachingPanel(QWidget):
         self._canvas.set_prompt(f"Write {self._round[0]}, then press Next" if guided else "")
         self._reset_note()
         self.refresh()
-
-    def _name_damaged(self, errors: list[DigitpadError]) -> None:
-        if errors:
-            self._state.complain(" ".join(map(str, errors)))
 
 
 def _warm_up(watch: Watch) -> list[BadFile]:

@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtGui import QKeySequence
 
-from digitpad.core.errors import DigitpadError
 from digitpad.gui.page import Page
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import GAP
@@ -23,8 +22,10 @@ class TrainPage(Page):
         self.form = RunForm(state)
         self._train = self.command("Train", "Ctrl+Return; Ctrl+Enter", self.train)
         self.strip = JobStrip(self)
+        self.separate()
         self.results = Results(state, button("Train", self._train.trigger, "primary"))
         self.model_list = ModelList(self)
+        self.separate()
         self._lay_out()
         self.strip.busy_changed.connect(self._show_busy)
         state.current_changed.connect(self._show_current)
@@ -32,9 +33,7 @@ class TrainPage(Page):
         self._show_current()
 
     def train(self) -> None:
-        if self.form.dataset.source() == "semeion" and not self.form.dataset.ready():
-            self.state.complain("Semeion is not here yet: press Download, or open a copy of it.")
-        elif run := self._run():
+        if self.form.dataset.insist() and (run := self.state.attempt(self.form.run)):
             self.results.begin(run)
             work = partial(run_training, run)
             job = self.state.jobs.run(work, self.state.keep, self.results.advance)
@@ -48,7 +47,14 @@ class TrainPage(Page):
     def _lay_out(self) -> None:
         copy = self.command("Copy as command line", "Ctrl+Shift+C", self._copy_command)
         self._reuse = self.command("Reuse the model's settings", "Ctrl+R", self._reuse_settings)
-        self.results.summary.header.addWidget(action_button(self._reuse, "quiet", "Reuse settings"))
+        self._replay = self.command(
+            "Replay its steps", "Ctrl+Shift+R", partial(self.state.show_page, "Clusters")
+        )
+        self.replay_button = action_button(self._replay, "quiet")
+        self._replay.enabledChanged.connect(self.replay_button.setVisible)
+        for offer in (self.replay_button, action_button(self._reuse, "quiet", "Reuse settings")):
+            self.results.summary.header.addWidget(offer)
+        self.separate()
         self.command("Save the results…", QKeySequence.StandardKey.Save, self.results.figures.save)
         self.command("Save the curve…", "Ctrl+Shift+S", self.results.curve.save)
         self.train_button = action_button(self._train, "primary")
@@ -60,15 +66,8 @@ class TrainPage(Page):
         side = one_above_another((self.results.curve, 1), (self.model_list, 1))
         self.setLayout(row(side_by_side((setup, 27), (self.results, 46), (side, 27))))
 
-    def _run(self) -> Run | None:
-        try:
-            return self.form.run()
-        except DigitpadError as error:
-            self.state.complain(str(error))
-            return None
-
     def _copy_command(self) -> None:
-        if run := self._run():
+        if run := self.state.attempt(self.form.run):
             self.copy_text(run.command())
 
     def _reuse_settings(self) -> None:
@@ -79,10 +78,14 @@ class TrainPage(Page):
         self._train.setEnabled(not busy)
         self._start.setVisible(not busy)
         self._reuse.setEnabled(not busy)
+        if busy:
+            self._replay.setEnabled(False)
 
     def _show_stopped(self) -> None:
         trained_any = any(not kept.built_in for kept in self.state.models)
-        self.results.show_model(self.state.current if trained_any else None)
+        shown = self.state.current if trained_any else None
+        self.results.show_model(shown)
+        self._replay.setEnabled(bool(shown and shown.model.results.frames))
 
     def _show_current(self) -> None:
         if self.strip.job is None:

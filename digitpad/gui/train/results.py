@@ -39,6 +39,7 @@ _MEASURES = {
 }
 _MEANS_NOTE = "Each cluster's mean image, with its digit, its size and its purity."
 _CONFUSION_NOTE = "Rows are the true digit and columns the answer. Click a cell to see its digits."
+_LEARNED_NOTE = "What training has set, drawn as pixels."
 _TRUST_NOTE = "The error among its most confident answers, as more and more of them are accepted."
 
 
@@ -70,6 +71,7 @@ class Results(QWidget):
         self._objective = run.algorithm.objective
         self._train.hide()
         self.summary.describe(f"Training {run.algorithm.title}")
+        self.figures.subject = self.curve.subject = f"{run.algorithm.title}, while it trains"
         self._show_measures([("Steps", "0", "")])
         self.figures.empty.describe("Training", "You can go on drawing meanwhile.")
         self.curve.empty.describe("", "The curve appears with the first step.")
@@ -111,6 +113,7 @@ class Results(QWidget):
             return
         results = model.results
         self.summary.describe(kept.name, " ".join(results.notes))
+        self.figures.subject = self.curve.subject = kept.name
         self._show_measures(_measures(model))
         if len(results.curve):
             self.curve.show_figure(objective_curve(model.algorithm.objective, results.curve))
@@ -169,4 +172,4 @@ def _tabs(model: Model, watch: Watch) -> list[Tab]:
         tabs.append(Tab(Matrix("Confusion", results.confusion, names, names), _CONFUSION_NOTE))
     if trust := error_against_accepted(results):
         tabs.append(Tab(replace(trust, title="Trust"), _TRUST_NOTE))
-    return tabs + [Tab(pictures) for pictures in learned_pictures(model)]
+    return tabs + [Tab(pictures, _LEARNED_NOTE) for pictures in learned_pictures(model)]

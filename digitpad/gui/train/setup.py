@@ -46,7 +46,8 @@ class RunForm(QWidget):
         self.algorithm.currentIndexChanged.connect(self._show_algorithm)
         self.dataset.set_source(state.recall("train/data", ""), state.recall("train/limit", 0))
         self.choose(state.recall("train/algorithm", _FIRST_CHOICE))
-        self.preparation.set_prep(next(iter(state.recall("train/prep", [])), None))
+        self.preparation.restore(state.recall("train/prep", []))
+        state.dataset_requested.connect(self.dataset.set_source)
 
     def run(self) -> Run:
         """Raises BadSetting if something typed is not allowed."""
@@ -68,15 +69,14 @@ class RunForm(QWidget):
         self.preparation.set_prep(None if run.prep == run.algorithm.default_prep else run.prep)
 
     def remember(self) -> None:
-        prep = self.preparation.prep()
-        for key, value in {
-            "algorithm": self._shown,
-            "settings": self._edited | {self._shown: self.settings.edited()},
-            "data": self.dataset.source(),
-            "limit": self.dataset.limit() or 0,
-            "prep": [] if prep is None else [prep],
-        }.items():
-            self._state.remember(f"train/{key}", value)
+        self._state.remember_under(
+            "train",
+            algorithm=self._shown,
+            settings=self._edited | {self._shown: self.settings.edited()},
+            data=self.dataset.source(),
+            limit=self.dataset.limit() or 0,
+            prep=self.preparation.saved(),
+        )
 
     def _type(self) -> type[Algorithm]:
         return algorithm_types()[self.algorithm.currentData()]

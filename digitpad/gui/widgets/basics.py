@@ -143,6 +143,15 @@ def icon_button(name: str, tip: str, slot: Callable[[], object]) -> QToolButton:
     return made
 
 
+def reset_button(tip: str, slot: Callable[[], object]) -> QToolButton:
+    """It keeps its room while hidden, so that the field beside it never changes its width."""
+    made = icon_button("reset", tip, slot)
+    keeps_room = made.sizePolicy()
+    keeps_room.setRetainSizeWhenHidden(True)
+    made.setSizePolicy(keeps_room)
+    return made
+
+
 def combo(name: str, letters: int = 8) -> QComboBox:
     """A list whose width does not depend on what is in it."""
     made = QComboBox(minimumContentsLength=letters, maxVisibleItems=24)
@@ -180,13 +189,15 @@ class EmptyState(QWidget):
 
     def __init__(self, title: str, text: str = "", action: QPushButton | None = None) -> None:
         super().__init__()
-        self.title, self.text = label(title, "heading", wrap=True), label(text, "muted", wrap=True)
+        self.title, self.text = label(role="heading", wrap=True), label(role="muted", wrap=True)
         for line in (self.title, self.text):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = [row(None, action, None)] if action else []
         self.setLayout(column(None, self.title, self.text, *buttons, None))
         self.setContentsMargins(2 * PAD, 0, 2 * PAD, 0)
+        self.describe(title, text)
 
     def describe(self, title: str, text: str = "") -> None:
         self.title.setText(title)
+        self.title.setVisible(bool(title))
         self.text.setText(text)

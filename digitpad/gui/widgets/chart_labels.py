@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetrics
 from digitpad.gui.theme import GAP, PAD, TIGHT
 
 SWATCH = 14  # the room for a series' symbol before its name
+_NEARLY_AS_CLOSE = 6  # places
 
 
 class Axis(pg.AxisItem):
@@ -53,17 +54,27 @@ def key_places(names: Sequence[str], metrics: QFontMetrics, width: int) -> list[
 
 
 def name_places(
-    names: Sequence[str], points: Sequence[QPointF], metrics: QFontMetrics, area: QRectF
+    names: Sequence[str],
+    points: Sequence[QPointF],
+    lines: Sequence[QRectF],
+    metrics: QFontMetrics,
+    area: QRectF,
 ) -> list[QRectF]:
-    """For each point, the nearest place for its name that covers no other name or point."""
+    """For each point, the nearest place for its name that covers no other name or point.
+
+    A place that is nearly as close is better if none of the `lines` runs through it.
+    """
     taken = [QRectF(point.x() - TIGHT, point.y() - TIGHT, GAP, GAP) for point in points]
     for name, point in zip(names, points, strict=True):
         size = metrics.size(Qt.TextFlag.TextSingleLine, name).toSizeF()
         spots = [
-            QRectF(point + QPointF(across, (lines / 2 - 0.5) * size.height()), size)
-            for lines in sorted(range(-10, 11), key=abs)
+            QRectF(point + QPointF(across, (away / 2 - 0.5) * size.height()), size)
+            for away in sorted(range(-10, 11), key=abs)
             for across in (GAP, -GAP - size.width())
         ]
-        free = (spot for spot in spots if not any(map(spot.intersects, taken)))
-        taken.append(next(filter(area.contains, free), spots[0]))
+        free = [
+            spot for spot in spots if area.contains(spot) and not any(map(spot.intersects, taken))
+        ]
+        clear = (spot for spot in free[:_NEARLY_AS_CLOSE] if not any(map(spot.intersects, lines)))
+        taken.append(next(clear, (free or spots)[0]))
     return taken[len(points) :]

@@ -1,22 +1,22 @@
 """Line, point and bar charts."""
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsView
+from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from digitpad.gui.theme import GAP, PAD, colours
+from digitpad.gui.theme import GAP, PAD, colours, scaled
 from digitpad.gui.widgets.chart_labels import SWATCH, Axis, key_places, name_places
-from digitpad.gui.widgets.export import Picture
+from digitpad.gui.widgets.export import Drawing, Picture
 from digitpad.lab.figures import Bars, Plot, Series
 
 _SYMBOLS = "ostdph"  # so that colour is not the only thing that tells series apart
-_RESTYLED = (QEvent.Type.StyleChange, QEvent.Type.FontChange)
+_RESTYLED = (QEvent.Type.StyleChange, QEvent.Type.FontChange, QEvent.Type.DevicePixelRatioChange)
 _LONGEST_UPRIGHT = 6  # letters in the name of a bar
 _MOST_MARKED = 40  # points on a line
 _MOST_SMOOTHED = 400  # past this, wide and antialiased lines take longer than a frame to paint
@@ -27,9 +27,12 @@ class ChartView(pg.PlotWidget, Picture):
 
     figure: Plot | Bars | None = None
 
-    def __init__(self) -> None:
+    def __init__(self, zoom: float | None = None) -> None:
+        """`zoom` is for a chart that is magnified onto a slide, as its pens would not follow."""
         super().__init__(enableMenu=False, axisItems={at: Axis(at) for at in ("left", "bottom")})
+        self._zoom = zoom
         self._curves: list[pg.PlotDataItem] = []
+        self._whiskers: list[pg.ErrorBarItem] = []
         self._key: list[QRectF] = []
         self._marker = pg.InfiniteLine()
         self.setMouseEnabled(False, False)
@@ -48,8 +51,9 @@ class ChartView(pg.PlotWidget, Picture):
         before, self.figure = self.figure, figure
         if isinstance(figure, Plot) and _same_frame(before, figure):
             for index, (curve, series) in enumerate(zip(self._curves, figure.series, strict=True)):
-                curve.setData(*_points(series), **_look(figure, series, index))
+                curve.setData(*_points(series), **self._look(figure, series, index))
         else:
+            self.mark(None)
             self._rebuild()
 
     def mark(self, x: float | None) -> None:
@@ -57,14 +61,25 @@ class ChartView(pg.PlotWidget, Picture):
         self._marker.setVisible(x is not None)
         self._marker.setValue(x or 0)
 
-    def drawing(self) -> tuple[QSize, Callable[[QPainter], None]]:
-        whole = self.viewport().rect()
-        return whole.size(), lambda to: QGraphicsView.render(self, to, QRectF(whole), whole)
+    def drawing(self, room: QSize) -> Drawing:
+        def paint(painter: QPainter) -> None:
+            assert self.figure is not None
+            twin = ChartView(painter.transform().m11())
+            twin.resize(room)
+            twin.show_figure(self.figure)
+            twin.mark(None if not self._marker.isVisible() else self._marker.value())
+            twin.grab()  # an axis finds out how wide it must be by being painted
+            for curve in twin._curves:
+                curve.scatter.setExportMode(True, {})  # as shapes, rather than cached pictures
+            QWidget.render(twin, painter, QPoint())
+            twin.deleteLater()
 
-    def changeEvent(self, event: QEvent) -> None:
+        return room, paint
+
+    def event(self, event: QEvent) -> bool:
         if event.type() in _RESTYLED and self.figure is not None:
             self._rebuild()
-        super().changeEvent(event)
+        return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # so that a page of figures scrolls under the pointer
@@ -96,7 +111,8 @@ class ChartView(pg.PlotWidget, Picture):
         known = [(each.name, x[0], y[0]) for each, (x, y) in placed if np.isfinite(x + y).all()]
         names = [name for name, _, _ in known]
         points = [box.mapViewToScene(QPointF(x, y)) for _, x, y in known]
-        places = name_places(names, points, self.fontMetrics(), box.sceneBoundingRect())
+        whiskers = [bar.sceneBoundingRect() for bar in self._whiskers]
+        places = name_places(names, points, whiskers, self.fontMetrics(), box.sceneBoundingRect())
         for name, point, place in zip(names, points, places, strict=True):
             if abs(place.center().y() - point.y()) > place.height() / 2:
                 painter.setPen(QColor(colours().line))
@@ -118,7 +134,7 @@ class ChartView(pg.PlotWidget, Picture):
         figure, theme = self.figure, colours()
         assert figure is not None
         self.clear()
-        self._curves = []
+        self._curves, self._whiskers = [], []
         self.setAccessibleName(figure.title)
         self.setBackground(theme.card)
         lying, small = _is_lying(figure), QFont(self.font())
@@ -141,6 +157,7 @@ class ChartView(pg.PlotWidget, Picture):
         room = longest + PAD + bool(figure.x_label) * (self.fontMetrics().height() + GAP)
         self.getAxis("left").setWidth(room if lying else None)
         self.invertY(lying)
+        self.getViewBox().setDefaultPadding(0.1 if _is_named_points(figure) else 0.02)
         self.showGrid(x=lying, y=not lying, alpha=0.15)
         self.setLogMode(x=isinstance(figure, Plot) and figure.log_x)
         for index, series in enumerate(figure.series):
@@ -148,15 +165,14 @@ class ChartView(pg.PlotWidget, Picture):
                 self._add_points(figure, series, index)
             else:
                 self._add_bars(figure, series, index)
-        self._marker.setPen(pg.mkPen(theme.muted, style=Qt.PenStyle.DashLine))
+        self._marker.setPen(self._pen(theme.muted, style=Qt.PenStyle.DashLine))
         self.addItem(self._marker, ignoreBounds=True)
-        self.mark(None)
         self._make_room_for_key()
         self.enableAutoRange()
 
     def _add_points(self, figure: Plot, series: Series, index: int) -> None:
         x, y = _points(series)
-        self._curves.append(self.plot(x, y, **_look(figure, series, index)))
+        self._curves.append(self.plot(x, y, **self._look(figure, series, index)))
         self._add_spread(np.log10(x) if figure.log_x else x, series, _colour(index))
 
     def _add_bars(self, figure: Bars, series: Series, index: int) -> None:
@@ -174,7 +190,27 @@ class ChartView(pg.PlotWidget, Picture):
             shape = dict(
                 zip(("y", "x", "width") if lying else ("x", "y", "height"), values, strict=True)
             )
-            self.addItem(pg.ErrorBarItem(**shape, pen=pg.mkPen(colour)))
+            self._whiskers.append(pg.ErrorBarItem(**shape, pen=self._pen(colour)))
+            self.addItem(self._whiskers[-1])
+
+    def _pen(self, colour: str, width: float = 1, **style: object) -> object:
+        dots = self._zoom or self.devicePixelRatioF()  # its width is in the device's own pixels
+        return pg.mkPen(colour, width=scaled(width * dots), **style)
+
+    def _look(self, figure: Plot, series: Series, index: int) -> dict[str, object]:
+        colour, smooth = _colour(index), len(series.y) <= _MOST_SMOOTHED
+        marked = not figure.joined or len(series.y) <= _MOST_MARKED
+        across = 11 if len(series.y) == 1 else 6 if figure.joined else 5
+        pen = self._pen(colour, 2) if smooth or self._zoom else pg.mkPen(colour)
+        return {
+            "pen": pen if figure.joined else None,
+            "antialias": smooth,
+            "connect": "finite",
+            "symbol": _symbol(index) if marked else None,
+            "symbolSize": scaled(across * (self._zoom or 1)),
+            "symbolBrush": colour,
+            "symbolPen": None,
+        }
 
 
 def _categories(figure: Plot | Bars) -> Sequence[str]:
@@ -216,17 +252,3 @@ def _colour(index: int) -> str:
 def _points(series: Series) -> tuple[np.ndarray, np.ndarray]:
     y = np.asarray(series.y, dtype=float)
     return np.asarray(series.x, dtype=float) if len(series.x) else np.arange(len(y)) + 1.0, y
-
-
-def _look(figure: Plot, series: Series, index: int) -> dict[str, object]:
-    colour, smooth = _colour(index), len(series.y) <= _MOST_SMOOTHED
-    marked = not figure.joined or len(series.y) <= _MOST_MARKED
-    return {
-        "pen": pg.mkPen(colour, width=2 if smooth else 1) if figure.joined else None,
-        "antialias": smooth,
-        "connect": "finite",
-        "symbol": _symbol(index) if marked else None,
-        "symbolSize": 11 if len(series.y) == 1 else 6 if figure.joined else 5,
-        "symbolBrush": colour,
-        "symbolPen": None,
-    }

@@ -20,10 +20,10 @@ from digitpad.gui.widgets.basics import (
     button,
     column,
     combo,
-    icon_button,
     label,
     panel,
     plain_tip,
+    reset_button,
     row,
 )
 from digitpad.gui.widgets.settings_form import form_row
@@ -48,10 +48,7 @@ class DatasetPicker(QWidget):
         self.limit_box.setToolTip(plain_tip("Use at most this many samples. Fewer is quicker."))
         self.limit_box.setSpecialValueText("all")
         self.limit_box.setKeyboardTracking(False)
-        self._reset = icon_button("reset", "Use all", lambda: self.limit_box.setValue(0))
-        keeps_room = self._reset.sizePolicy()
-        keeps_room.setRetainSizeWhenHidden(True)
-        self._reset.setSizePolicy(keeps_room)
+        self._reset = reset_button("Use all", lambda: self.limit_box.setValue(0))
         self._reset.hide()
         self.limit_box.valueChanged.connect(lambda limit: self._reset.setVisible(limit > 0))
         limit_row = form_row("samples", panel(row((self.limit_box, 1), self._reset, gap=2)))
@@ -74,6 +71,13 @@ class DatasetPicker(QWidget):
         listing = self._listings.get(self.source())
         return listing is None or listing.ready
 
+    def insist(self) -> bool:
+        """Whether a run can start. If the dataset must be fetched first, the user is told so."""
+        if self._missing():
+            self._state.complain("Semeion is not here yet: press Download, or Open file.")
+            self.download_button.setFocus()
+        return not self._missing()
+
     def set_source(self, source: str, limit: int | None = None) -> None:
         """A name or a path. One that is gone leaves the choice as it was."""
         with suppress(BadSetting):  # remembered from a version with other options
@@ -83,6 +87,9 @@ class DatasetPicker(QWidget):
         if (index := self.chooser.findData(source)) >= 0:
             self.chooser.setCurrentIndex(index)
         self.limit_box.setValue(min(limit or 0, MAX_SAMPLES))
+
+    def _missing(self) -> bool:
+        return self.source() == "semeion" and not self.ready()
 
     def _list(self) -> None:
         source, limit = self.source(), self.limit()
@@ -106,7 +113,7 @@ class DatasetPicker(QWidget):
 
     def _describe(self) -> None:
         listing = self._listings.get(self.source())
-        missing = self.source() == "semeion" and not self.ready()
+        missing = self._missing()
         about = listing.description if listing else "Read afresh from its file each time"
         self._about.setText(f"{about}. It is one download away." if missing else f"{about}.")
         self._fetch.setVisible(missing)

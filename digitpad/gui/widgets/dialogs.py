@@ -4,12 +4,24 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from digitpad.gui.state import AppState, Kept
+from digitpad.gui.theme import PAD, scaled
 
 MODEL_FILES = "digitpad model (*.npz)"
+
+
+class Dialog(QDialog):
+    """A window of cards, which is deleted when it closes."""
+
+    def __init__(self, parent: QWidget, title: str, width: int, height: int = 0) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setContentsMargins(PAD, PAD, PAD, PAD)
+        self.resize(QSize(scaled(width), scaled(height)).boundedTo(self.screen().availableSize()))
 
 
 def open_path(parent: QWidget, title: str, kinds: str = "") -> Path | None:
@@ -21,8 +33,8 @@ def open_paths(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
     return [Path(chosen) for chosen in QFileDialog.getOpenFileNames(parent, title, "", kinds)[0]]
 
 
-def open_folder(parent: QWidget, title: str) -> Path | None:
-    chosen = QFileDialog.getExistingDirectory(parent, title)
+def open_folder(parent: QWidget, title: str, start: Path | str = "") -> Path | None:
+    chosen = QFileDialog.getExistingDirectory(parent, title, str(start))
     return Path(chosen) if chosen else None
 
 

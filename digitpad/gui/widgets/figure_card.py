@@ -3,19 +3,22 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from digitpad.core.errors import DigitpadError
 from digitpad.gui.state import AppState
 from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.basics import Card, EmptyState, button, plain_tip
 from digitpad.gui.widgets.charts import ChartView
+from digitpad.gui.widgets.export import Picture, Slide
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
-from digitpad.gui.widgets.table import TableView
+from digitpad.gui.widgets.table import Sheet, TableView
 from digitpad.lab.figures import Bars, Figure, ImageGrid, Plot, Table
 
 _VIEWS: dict[type, type[QWidget]] = {
@@ -26,7 +29,11 @@ _VIEWS: dict[type, type[QWidget]] = {
     Matrix: MatrixView,
 }
 _LONGEST_TAB = 24  # letters
-_SIGNED_KEY = "Orange is positive, and blue is negative."
+
+
+def _colour_key(figure: object) -> str:
+    signed = isinstance(figure, ImageGrid) and figure.signed
+    return "Orange is positive, and blue is negative." if signed else ""
 
 
 class FigureCard(Card):
@@ -39,6 +46,7 @@ class FigureCard(Card):
         super().__init__(title, (self._stack, 1))
         self._state, self._empty_title = state, title
         self.empty = empty or EmptyState("")
+        self.subject = ""  # what the figure is of, to go under its title on a slide
         self._views = list(views)
         for widget in (self.empty, *views):
             self._stack.addWidget(widget)
@@ -60,36 +68,43 @@ class FigureCard(Card):
             view = kind()
             self._views.append(view)
             self._stack.addWidget(view)
-        if isinstance(figure, ImageGrid) and figure.signed:
-            note = f"{note} {_SIGNED_KEY}".strip()
         view.show_figure(figure)
-        self._show(view, figure.title, note)
+        self.show_view(view, figure.title, f"{note} {_colour_key(figure)}".strip())
 
     def show_empty(self) -> None:
-        self._show(self.empty, self._empty_title, "")
+        self.show_view(self.empty, self._empty_title, "")
 
     def copy(self) -> None:
-        if self.view is not self.empty:
+        if self.view is self.empty:
+            return
+        if isinstance(self.view, Sheet):
             self.view.copy()
-            self._state.tell("Copied to the clipboard.")
+        else:
+            QGuiApplication.clipboard().setImage(self._slide().image())
+        self._state.tell("Copied to the clipboard.")
 
     def save(self) -> None:
-        view = self.view
-        if view is self.empty:
+        if self.view is self.empty:
             return
-        if path := dialogs.save_path(self, "Save", view.figure.title, view.file_kinds):
-            try:
-                view.save(path)
-            except DigitpadError as error:
-                self._state.complain(str(error))
-            else:
-                self._state.tell(f"Saved {path}.")
+        path = dialogs.save_path(self, "Save", self.view.figure.title, self.view.file_kinds)
+        if path and self.view is not self.empty:  # a job may have emptied it meanwhile
+            self._state.attempt(partial(self._save_as, path))
 
-    def _show(self, widget: QWidget, title: str, note: str) -> None:
+    def show_view(self, widget: QWidget, title: str, note: str) -> None:
         self._stack.setCurrentWidget(widget)
         self.describe(title, note)
         for control in (self.copy_button, self.save_button):
             control.setVisible(widget is not self.empty)
+
+    def _slide(self) -> Slide:
+        figure = self.view.figure
+        subject = " · ".join(filter(None, [self.subject, _colour_key(figure)]))
+        return Slide(self.view, self.font(), figure.title, subject)
+
+    def _save_as(self, path: Path) -> None:
+        as_slide = isinstance(self.view, Picture) and path.suffix.lower() != ".csv"
+        (self._slide() if as_slide else self.view).save(path)
+        self._state.tell(f"Saved {path}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,13 +113,25 @@ class Tab:
     note: str = ""
 
 
+class _Tabs(QTabBar):
+    """Where there is too little room, every title but the chosen one is cut short."""
+
+    def __init__(self) -> None:
+        super().__init__(expanding=False, elideMode=Qt.TextElideMode.ElideRight)
+        self.setStyleSheet("QTabBar { font-weight: 600; }")  # measured as they are painted
+
+    def minimumTabSizeHint(self, index: int) -> QSize:
+        chosen = index == self.currentIndex()
+        return self.tabSizeHint(index) if chosen else super().minimumTabSizeHint(index)
+
+
 class FigureTabs(FigureCard):
     """Several figures in one card. The chosen tab stays chosen while there is one of its title."""
 
     def __init__(
         self, state: AppState, title: str = "", *views: QWidget, empty: EmptyState | None = None
     ) -> None:
-        self.tabs = QTabBar(expanding=False, elideMode=Qt.TextElideMode.ElideNone)
+        self.tabs = _Tabs()
         self.tabs.setAccessibleName(title)
         self._shown: list[Tab] = []
         super().__init__(state, title, *views, empty=empty)
@@ -135,6 +162,7 @@ class FigureTabs(FigureCard):
             self.tabs.setVisible(bool(self._shown))
 
     def _show_tab(self) -> None:
+        self.tabs.setElideMode(self.tabs.elideMode())  # which has the tabs measured again
         if self._shown:
             tab = self._shown[self.tabs.currentIndex()]
             self.show_figure(tab.figure, tab.note)

@@ -1,8 +1,7 @@
 """Many small pictures, as large as they fit. Only those in sight are ever coloured or painted."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
@@ -20,9 +19,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
-from digitpad.gui.theme import GAP, TIGHT, colours
+from digitpad.gui.theme import GAP, TIGHT, colours, scaled
 from digitpad.gui.widgets.basics import plain_tip
-from digitpad.gui.widgets.export import Picture
+from digitpad.gui.widgets.export import Drawing, Picture
 from digitpad.gui.widgets.pixels import coloured, draw_pixels
 from digitpad.lab.figures import ImageGrid
 
@@ -99,12 +98,17 @@ class ImageGridView(QAbstractScrollArea, Picture):
         index = down * cells.columns + across
         return index if 0 <= across < cells.columns and 0 <= index < len(self.figure.images) else -1
 
-    def drawing(self) -> tuple[QSize, Callable[[QPainter], None]]:
+    def drawing(self, room: QSize) -> Drawing:
         count = min(len(self.figure.images), _MOST_EXPORTED)
-        columns = max(self._cells.columns, math.ceil(math.sqrt(count)))
-        cells = _Cells(columns, self._cells.side, self._cells.caption)
-        size = QSize(columns * cells.width, max(cells.total_height(count), 1))
-        return size, lambda painter: self._paint(painter, cells, range(count))
+        cells = self._cells_in(room, count, room.height())
+        if cells.total_height(count) > room.height():
+            columns = max(cells.columns, math.ceil(math.sqrt(count)))
+            cells = _Cells(columns, cells.side, cells.caption)
+            room = QSize(columns * cells.width, cells.total_height(count))
+        return room, lambda painter: self._paint(painter, cells, range(count))
+
+    def paint_picture(self, painter: QPainter, area: QRectF, pixels: np.ndarray) -> None:
+        draw_pixels(painter, area, pixels)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -162,19 +166,28 @@ class ImageGridView(QAbstractScrollArea, Picture):
         return first, rest
 
     def _arrange(self) -> None:
-        count = max(len(self.figure.images), 1)
+        bar, count = self.verticalScrollBar(), len(self.figure.images)
+        # The scroll bar's room is always set aside, or its coming and going would never settle.
+        room = QSize(self.width() - bar.sizeHint().width(), self.viewport().height())
+        self._cells = cells = self._cells_in(room, count, scaled(self._largest))
+        bar.setRange(0, max(0, cells.total_height(count) - room.height()))
+        bar.setPageStep(room.height())
+        bar.setSingleStep(cells.height // 3)
+        self.viewport().update()
+
+    def _cells_in(self, room: QSize, count: int, largest: int) -> _Cells:
+        count, width, height = max(count, 1), room.width(), room.height()
         captions = [text.split("\n") for text in self.figure.captions[:_CAPTIONS_MEASURED]]
         first, rest = (QFontMetrics(font) for font in self._fonts())
         lines = max(map(len, captions), default=0)
         caption = 2 + first.height() + (lines - 1) * rest.height() if lines else 0
-        smallest = max(self._smallest, rest.horizontalAdvance("0,000 digits") if lines > 1 else 0)
-        # The scroll bar's room is always set aside, or its coming and going would never settle.
-        width = self.width() - self.verticalScrollBar().sizeHint().width()
-        height, most = self.viewport().height(), max(1, width // (smallest + GAP))
+        widest_caption = rest.horizontalAdvance("0,000 digits") if lines > 1 else 0
+        smallest = max(scaled(self._smallest), widest_caption)
+        most = max(1, width // (smallest + GAP))
 
         def side_with(columns: int) -> int:
             by_height = height // math.ceil(count / columns) - caption
-            return min(width // columns - GAP, by_height - GAP, self._largest)
+            return min(width // columns - GAP, by_height - GAP, largest)
 
         columns = max(range(min(most, count), 0, -1), key=side_with)
         side = side_with(columns)
@@ -184,20 +197,15 @@ class ImageGridView(QAbstractScrollArea, Picture):
             columns = math.ceil(count / math.ceil(count / columns))  # even rows
         cells = _Cells(columns, max(side, 8), caption)
         spare = height - cells.total_height(count)
-        left = max(0, (self.viewport().width() - columns * cells.width) // 2)
-        self._cells = _Cells(columns, cells.side, caption, left, max(0, spare // 2))
-        bar = self.verticalScrollBar()
-        bar.setRange(0, max(0, -spare))
-        bar.setPageStep(height)
-        bar.setSingleStep(cells.height // 3)
-        self.viewport().update()
+        left = max(0, (width - columns * cells.width) // 2)
+        return replace(cells, left=left, top=max(0, spare // 2))
 
     def _paint(self, painter: QPainter, cells: _Cells, shown: range) -> None:
         if not shown:
             return
         pictures = coloured(self.figure.images[shown.start : shown.stop], self.figure.signed)
         for index, pixels in zip(shown, pictures, strict=True):
-            draw_pixels(painter, QRectF(cells.picture(index)), pixels)
+            self.paint_picture(painter, QRectF(cells.picture(index)), pixels)
         captions = [(index, self._caption(index).split("\n")) for index in shown]
         fonts, inks, below = self._fonts(), (colours().text, colours().muted), cells.side + 2
         for line in range(max(len(lines) for _, lines in captions) if cells.caption else 0):

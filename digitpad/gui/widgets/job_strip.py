@@ -70,4 +70,4 @@ class JobStrip(QWidget):
         done = min(max(float(news[-1].done), 0), 1)
         self._bar.setValue(round(done * _STEPS))
         if not self._paused:
-            self._stage.setText(f"{news[-1].stage}, {done:.0%}")
+            self._stage.setText(f"{news[-1].stage}, {done:.0%}" if done else news[-1].stage)

@@ -1,12 +1,11 @@
 """Counts of one thing by another, shaded by size: a confusion matrix, or clusters by digits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView
 
 from digitpad.gui.theme import blend, colours
@@ -73,12 +72,6 @@ class MatrixView(Sheet, Picture):
         rows = zip(figure.rows, figure.counts.tolist(), strict=True)
         corner = f"{figure.row_title} by {figure.column_title.lower()}"
         return [[corner, *figure.columns], *([name, *counts] for name, counts in rows)]
-
-    def drawing(self) -> tuple[QSize, Callable[[QPainter], None]]:
-        return self.size(), lambda painter: self.render(painter, QPoint())
-
-    def save(self, path: Path) -> None:
-        (Sheet if path.suffix.lower() == ".csv" else Picture).save(self, path)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self.figure is not None:

@@ -1,17 +1,18 @@
 """The digits behind one cell of a model's confusion matrix."""
 
-import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from functools import partial
 
-from digitpad.core.errors import BadData, DigitpadError
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from digitpad.core.errors import BadData
 from digitpad.core.progress import Watch, stage_report
 from digitpad.data.catalogue import load_dataset
 from digitpad.data.dataset import Dataset
-from digitpad.gui.jobs import Lane
+from digitpad.gui.jobs import Lane, or_reason
 from digitpad.gui.state import AppState
-from digitpad.gui.theme import PAD
 from digitpad.gui.widgets.basics import EmptyState, column
+from digitpad.gui.widgets.dialogs import Dialog
 from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.lab.figures import ImageGrid
@@ -20,34 +21,34 @@ from digitpad.lab.runs import as_trained, grids_for
 from digitpad.lab.views import label_text
 
 
-class DigitsDialog(QDialog):
+class DigitsDialog(Dialog):
     """Some digits of a dataset. A click opens one in Draw."""
 
     def __init__(self, parent: QWidget, state: AppState, title: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, title, 620, 420)
         self._state = state
         self._digits: Dataset | None = None
         self.grid = ImageGridView(smallest=48, largest=96)
         self.card = FigureCard(state, title, self.grid, empty=EmptyState("Looking for them"))
         self.setLayout(column(self.card))
-        self.setContentsMargins(PAD, PAD, PAD, PAD)
-        self.resize(620, 420)
         self.grid.activated.connect(self._open_digit)
 
     def show_digits(self, digits: Dataset) -> None:
         self._digits = digits
-        self.card.empty.describe("There are none")
-        if len(digits):
-            note = f"{len(digits):,} of them. Click one to see every model's answer to it."
-            self.card.show_figure(ImageGrid(self.windowTitle(), digits.images), note)
+        show_found(self.card, self.windowTitle(), digits.images)
 
     def _open_digit(self, index: int) -> None:
         assert self._digits is not None
         caption = f"{self.windowTitle()}, from {self._digits.title}"
         self._state.open_digit(self._digits.images[index], caption, self._digits.framing)
         self.accept()
+
+
+def show_found(card: FigureCard, title: str, images: np.ndarray) -> None:
+    card.empty.describe("There are none")
+    if len(images):
+        note = f"{len(images):,} of them. Click one to see every model's answer to it."
+        card.show_figure(ImageGrid(title, images), note)
 
 
 def show_confused(parent: QWidget, state: AppState, model: Model, truth: int, answer: int) -> None:
@@ -58,19 +59,13 @@ def show_confused(parent: QWidget, state: AppState, model: Model, truth: int, an
     dialog.finished.connect(lambda: lane.clear())
     dialog.open()
 
-    def find(watch: Watch) -> Dataset | str:
-        try:
-            return _confused(model, truth, answer, watch)
-        except DigitpadError as error:
-            return str(error)
-
     def show(found: Dataset | str) -> None:
         if isinstance(found, str):
             dialog.card.empty.describe("They cannot be shown", found)
         else:
             dialog.show_digits(found)
 
-    lane.add(find, show)
+    lane.add(or_reason(partial(_confused, model, truth, answer)), show)
 
 
 def _confused(model: Model, truth: int, answer: int, watch: Watch) -> Dataset:

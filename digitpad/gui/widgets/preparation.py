@@ -22,11 +22,13 @@ from digitpad.gui.widgets.basics import (
 )
 from digitpad.gui.widgets.settings_form import SettingEditor
 
+_NO_STEPS = "None: the pixels as they are."
+
 
 class PreparationChooser(QWidget):
     changed = Signal()
 
-    def __init__(self, untouched: str = "None: the pixels as they are.") -> None:
+    def __init__(self, untouched: str = _NO_STEPS) -> None:
         """`untouched` is shown while there are no steps and the user has chosen none."""
         super().__init__()
         self._untouched, self._default, self._own = untouched, "", False
@@ -53,6 +55,12 @@ class PreparationChooser(QWidget):
         except BadSetting:  # remembered from a version with other steps
             steps, prep = parse_steps(self._default), None
         self._set(list(steps), own=prep is not None)
+
+    def saved(self) -> list[str]:
+        return [] if (prep := self.prep()) is None else [prep]
+
+    def restore(self, saved: list[str]) -> None:
+        self.set_prep(next(iter(saved), None))
 
     def set_default(self, prep: str) -> None:
         """The algorithm's own steps, which are shown until the user changes them."""
@@ -89,7 +97,7 @@ class PreparationChooser(QWidget):
         clear_layout(self._rows)
         for index, step in enumerate(self._steps):
             self._rows.addWidget(self._row(index, step))
-        nothing = "None: the pixels as they are." if self._own else self._untouched
+        nothing = _NO_STEPS if self._own else self._untouched
         self._nothing.setText("" if self._steps else nothing)
         self._reset.setVisible(self._own)
 

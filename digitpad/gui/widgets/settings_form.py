@@ -13,9 +13,9 @@ from digitpad.gui.widgets.basics import (
     clear_layout,
     column,
     combo,
-    icon_button,
     panel,
     plain_tip,
+    reset_button,
     row,
 )
 
@@ -35,10 +35,7 @@ class SettingEditor(QWidget):
         self.field.setAccessibleDescription(setting.help)
         self.field.setMinimumWidth(60)
         self.setToolTip(plain_tip(describe(setting)))
-        self.reset_button = icon_button("reset", f"Reset to {setting.default}", self.reset)
-        keeps_room = self.reset_button.sizePolicy()
-        keeps_room.setRetainSizeWhenHidden(True)
-        self.reset_button.setSizePolicy(keeps_room)
+        self.reset_button = reset_button(f"Reset to {setting.default}", self.reset)
         self.setLayout(row((self.field, 1), self.reset_button, gap=2))
         self.reset()
         self._edited()

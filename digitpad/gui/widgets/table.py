@@ -4,6 +4,8 @@ They hold Qt's own items. A model written in Python would wait for the interpret
 while a job is running.
 """
 
+import math
+from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import (
@@ -85,11 +87,15 @@ class TableView(Sheet):
     row_activated = Signal(int)  # by a click, Enter or Space
 
     figure = Table("", (), ())
+    last_on_left = math.inf  # text in later columns lines up on the right, like numbers
 
     def __init__(self, stretch: int = 0, bars: int | None = None) -> None:
         """Column `stretch` takes the spare width. Column `bars` shows shares as bars."""
         super().__init__()
         self._stretch, self._filling = stretch, False
+        self.least_width = 0  # at which nothing is cut short
+        self._longest: list[str] = []
+        self.tips: Mapping[str, str] = {}  # what some columns mean, by their headings
         self._sorted = QSortFilterProxyModel(self, sortRole=VALUE)
         self._sorted.setSourceModel(self.items)
         self.setModel(self._sorted)
@@ -109,6 +115,7 @@ class TableView(Sheet):
     def show_figure(self, figure: Table) -> None:
         """The sorting and the selection stay, and only cells that differ are touched."""
         before, self.figure, self._filling = self.figure, figure, True
+        self._longest = [_longest_text(figure, column) for column in range(len(figure.columns))]
         self.setAccessibleName(figure.title)
         self.items.setColumnCount(len(figure.columns))
         self.items.setRowCount(len(figure.rows))
@@ -152,15 +159,18 @@ class TableView(Sheet):
         number = cell is not None and not isinstance(cell, str)
         item.setText(text)
         item.setData(float(cell) if number and cell is not None else cell, VALUE)
-        item.setTextAlignment(_RIGHT if number else _LEFT)
+        item.setTextAlignment(_RIGHT if number or item.column() > self.last_on_left else _LEFT)
         item.setToolTip("" if number else plain_tip(text))
 
     def _head_columns(self) -> None:
         self.items.setHorizontalHeaderLabels(list(self.figure.columns))
         for column in range(len(self.figure.columns)):
             numbers = any(not isinstance(row[column], str | None) for row in self.figure.rows)
-            right = numbers or self.itemDelegateForColumn(column) is not None
+            bars = self.itemDelegateForColumn(column) is not None
+            right = numbers or bars or column > self.last_on_left
             self.items.horizontalHeaderItem(column).setTextAlignment(_RIGHT if right else _LEFT)
+            tip = self.tips.get(self.figure.columns[column], "")
+            self.items.horizontalHeaderItem(column).setToolTip(plain_tip(tip))
 
     def _size_columns(self) -> None:
         """Headings go onto two lines before anything is cut short or has to scroll."""
@@ -172,12 +182,19 @@ class TableView(Sheet):
         for heads in (figure.columns, [_on_two_lines(head) for head in figure.columns]):
             widths = []
             for column, head in enumerate(heads):
-                texts = [*head.split("\n"), *(figure.text(row, column) for row in sample)]
+                texts = [
+                    *head.split("\n"),
+                    self._longest[column],
+                    *(figure.text(row, column) for row in sample),
+                ]
                 widest = min(max(map(metrics.horizontalAdvance, texts)), 14 * metrics.height())
                 bar = 5 * metrics.height() if self.itemDelegateForColumn(column) else 0
                 widths.append(widest + bar + PAD + GAP)
             if sum(widths) <= room:
                 break
+        self.least_width = sum(widths)
+        ease = min(max(room - sum(widths), 0) // len(widths), 2 * metrics.height())
+        widths = [width + ease for width in widths]
         spare = widths[self._stretch] + room - sum(widths)
         widths[self._stretch] = max(spare, min(widths[self._stretch], room // 3))
         for column, (head, width) in enumerate(zip(heads, widths, strict=True)):
@@ -190,6 +207,11 @@ class TableView(Sheet):
     def _moved(self, index: QModelIndex) -> None:
         if index.isValid() and not self._filling:
             self.row_selected.emit(self._row_of(index))
+
+
+def _longest_text(figure: Table, column: int) -> str:
+    texts = (cell for row in figure.rows if isinstance(cell := row[column], str))
+    return max(texts, key=len, default="")
 
 
 def _on_two_lines(text: str) -> str:

@@ -39,6 +39,11 @@ def test_the_empty_page_fills_itself_and_plays(window, qtbot, monkeypatch):
     click(page.example_button)
     qtbot.waitUntil(lambda: page.replay.transport.playing, timeout=60_000)
     assert page.replay.grid.isVisible() and page.kept is page.state.current
+    first = page.kept
+    click(page.again_button)
+    settle(window)
+    assert page.kept is not first and "nearest centre" in page.members.empty.text.text()
+    assert page.kept.model.results.curve[0] != first.model.results.curve[0]
     window.show_page("Draw")
     assert not page.replay.transport.playing
 

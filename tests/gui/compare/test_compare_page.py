@@ -9,8 +9,8 @@ from PySide6.QtGui import QGuiApplication
 
 from digitpad.core.progress import Progress
 from digitpad.gui.compare import page as page_module
-from digitpad.gui.compare.algorithm_list import SettingsDialog
 from digitpad.gui.compare.confused import ConfusedDialog
+from digitpad.gui.compare.settings_dialog import SettingsDialog
 from digitpad.lab.comparison import compare
 from tests.cli.conftest import command  # noqa: F401
 from tests.gui.driving import click, message, press, settle
@@ -50,6 +50,10 @@ def test_the_table_sorts_saves_and_is_repeated_by_its_command_line(
     text = saved.read_text("utf-8-sig")
     errors = {row[0]: float(row[1]) for row in list(csv.reader(text.splitlines()))[1:]}
     assert list(errors) == ["naive-bayes", "lda"]
+    slide = choose_file(tmp_path / "table.svg")
+    press(window, "Ctrl+S")
+    drawn = slide.read_text("utf-8")
+    assert drawn.index("300 digits of optdigits") < drawn.index("naive-bayes") < drawn.index(">lda")
 
     press(window, "Ctrl+Shift+C")
     words = shlex.split(QGuiApplication.clipboard().text())

@@ -1,0 +1,45 @@
+"""What each page is for, and things to try on it."""
+
+GUIDES = {
+    "Draw": (
+        "Write a digit or a number. A model never sees your ink, only the last of the four "
+        "pictures under the canvas.",
+        "Break it: write a digit on its side, or a letter. Why shows the cells that decided the "
+        "answer, and Similar the training digits that yours was like.",
+        "Teach it: press the right digit's key. The built-in model follows at once, and U undoes "
+        "the lesson.",
+        "Move it: untick 'Centre the ink' and write to one side. The same shape now fills other "
+        "cells, and to most models that is another digit.",
+    ),
+    "Read": (
+        "Open, drop or paste pictures of handwritten numbers. The unsure ones come first.",
+        "Press Enter to accept a reading, or type over it and press Enter. Then export the list.",
+        "Drag a rectangle over a picture to read only that part.",
+    ),
+    "Train": (
+        "Choose a dataset and an algorithm, and press Train. A classifier learns from labels; a "
+        "clusterer finds groups without them. Point at a setting to see what it does.",
+        "Click a cell of Confusion to see the digits behind it.",
+        "Train again on 100 samples, or with a preparation step, and compare the test errors. "
+        "Every model answers on the Draw page.",
+    ),
+    "Clusters": (
+        "A clusterer groups digits without seeing their labels. Each picture is the mean of one "
+        "group.",
+        "Press < and then . to go through the run one step at a time. F5 gives the replay the "
+        "whole page.",
+        "Run k-means again: from another random start, it settles on other groups.",
+        "Click a mean to see its members, from the most typical to the least.",
+    ),
+    "Compare": (
+        "The digits are cut into folds. Each classifier is tested on every fold in turn, after "
+        "training on the others. Tick 'Classifiers' to compare them all.",
+        "Click a row to see its mistakes and what it learned.",
+        "Copy and Save make a titled slide of any figure.",
+        "Studies repeats the experiments of two papers, and checks their claims.",
+    ),
+    "Data": (
+        "Browse a dataset's digits, and see what centring and each preparation step do to them.",
+        "Import a file or a folder of your own digits, to train on them like any others.",
+    ),
+}
