@@ -67,6 +67,7 @@ class Algorithm(Configurable):
     title: ClassVar[str]
     objective: ClassVar[str]  # what `fit` reports, as an axis label
     default_prep: ClassVar[str] = ""
+    scored_at_once: ClassVar[int] = 512  # samples; more where scoring is so quick that calls count
 
     def __str__(self) -> str:
         changed = ",".join(f"{name}={value}" for name, value in self.changed().items())
@@ -119,15 +120,19 @@ class Clusterer(Algorithm):
 
     def read_out(self, scores: np.ndarray, names: np.ndarray, classes: int) -> np.ndarray:
         """Scores of classes from scores of named clusters: a class is as good as its best one."""
-        by_class = np.full((classes + 1, len(scores)), -np.inf, dtype=scores.dtype)
+        by_class = np.full((len(scores), classes + 1), -np.inf, dtype=scores.dtype)
+        named = set()
         for column, name in zip(scores.T, names.tolist(), strict=True):
-            np.maximum(by_class[name], column, out=by_class[name])
-        return by_class[:-1].T  # the spare row took the clusters with no name
+            by_class[:, name] = np.maximum(by_class[:, name], column) if name in named else column
+            named.add(name)
+        return by_class[:, :-1]  # the spare column took the clusters with no name
 
 
 @dataclass(frozen=True, kw_only=True)
 class FixedClusterer(Clusterer):
     """A clusterer that is told how many clusters to find."""
+
+    scored_at_once = 1024
 
     clusters: int = setting(10, "How many groups to look for.", 1, 1000)
 

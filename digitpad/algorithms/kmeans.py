@@ -23,5 +23,8 @@ class KMeans(AlternatingClusterer):
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
         # -|x - c|^2, but for |x|^2, which is the same for every centre.
-        centres, unit = learned["centres"], learned["unit"]
-        return (2 * (x @ centres.T) - np.vecdot(centres, centres)) / unit
+        centres = learned["centres"]
+        pull = centres / learned["unit"]
+        scores = x @ (pull + pull).T
+        scores -= np.vecdot(centres, pull)
+        return scores

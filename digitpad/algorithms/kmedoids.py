@@ -40,14 +40,13 @@ class KMedoids(AlternatingClusterer):
     def recentre(self, partition: Partition) -> tuple[np.ndarray, float]:
         from digitpad.algorithms.kernels.medoids import most_central
 
-        points, members = partition.points, partition.members()
+        points, members, means = partition.points, partition.members(), partition.means()[0]
         # With few features the mean is a poorer guide to the medoid, but a candidate costs less.
-        shortlists = _shortlists(partition, members, min(max(1280 // points.x.shape[1], 5), 40))
+        tried = min(max(1280 // points.x.shape[1], 5), 40)
 
-        def medoid(cluster: int) -> tuple[int, float]:
-            candidates = points.x.take(shortlists[cluster], axis=0)
-            best, cost = most_central(points.distances(members[cluster], candidates))
-            return shortlists[cluster][best], cost
+        def medoid(j: int) -> tuple[int, float]:
+            present = partition.centres[j]
+            return most_central(points.x, points.norms, members[j], present, means[j], tried)
 
         medoids, costs = zip(*points.for_each(medoid, range(self.clusters)), strict=True)
         return points.x[list(medoids)], float(sum(costs))
@@ -57,7 +56,7 @@ class KMedoids(AlternatingClusterer):
             return partition, cost
         partition.fill_empty_clusters()
         points, each = partition.points, max(2, _SWAP_CANDIDATES // self.clusters)
-        shortlists = _shortlists(partition, partition.members(), each)
+        shortlists = _shortlists(partition, each)
         medoids = np.cumsum([0, *map(len, shortlists[:-1])])  # each list starts with its medoid
         candidates = points.x[np.concatenate(shortlists)]
         distances = np.empty((len(candidates), len(points)), np.float32)
@@ -82,10 +81,11 @@ class KMedoids(AlternatingClusterer):
         return [Learnt("Medoids", learned["centres"])]
 
 
-def _shortlists(partition: Partition, members: list[np.ndarray], count: int) -> list[np.ndarray]:
+def _shortlists(partition: Partition, count: int) -> list[np.ndarray]:
     from digitpad.algorithms.kernels.medoids import shortlist
 
     points, medoids, means = partition.points, partition.centres, partition.means()[0]
+    members = partition.members()
     return points.for_each(
         lambda j: shortlist(points.x, members[j], medoids[j], means[j], count), range(len(members))
     )

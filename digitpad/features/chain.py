@@ -11,10 +11,11 @@ from digitpad.core.archive import Arrays
 from digitpad.core.discovery import named_classes
 from digitpad.core.errors import BadSetting, unknown_name
 from digitpad.core.progress import Report, silent
+from digitpad.core.threads import blocks, share_out
 from digitpad.features.contract import Layout, Step
 
 _AMERICAN = {"binarize": "binarise", "center": "centre", "center-weight": "centre-weight"}
-_BLOCK = 2048  # samples at a time: temporaries stay small, and cancelling stays quick
+_BLOCK = 1024  # samples at a time: temporaries stay small, and cancelling stays quick
 
 
 @cache
@@ -86,7 +87,7 @@ class Preparation:
 
     def apply(self, images: np.ndarray, report: Report = silent) -> np.ndarray:
         x = images.reshape(len(images), self.shape[0] * self.shape[1])
-        for step, learned, given in self.links():
+        for step, learned, given in self.links() if self.steps else ():
             x = _applied(step, learned, x, given, report)
         return x
 
@@ -103,8 +104,16 @@ class Preparation:
 def _applied(
     step: Step, learned: Arrays, x: np.ndarray, given: Layout, report: Report
 ) -> np.ndarray:
-    out = np.empty((len(x), step.output(given).width), dtype=np.float32)
-    for start in range(0, len(x), _BLOCK):
-        report(start / len(x))
-        out[start : start + _BLOCK] = step.apply(learned, x[start : start + _BLOCK], given)
+    if 0 < len(x) <= _BLOCK:
+        report(0)
+        return np.ascontiguousarray(step.apply(learned, x, given), np.float32)
+    out, reached = np.empty((len(x), step.output(given).width), dtype=np.float32), 0
+
+    def apply(block: slice) -> None:
+        nonlocal reached
+        out[block] = step.apply(learned, x[block], given)
+        reached = max(reached, block.stop)
+
+    if len(x):
+        share_out(apply, blocks(len(x), _BLOCK), lambda: report(reached / len(x)))
     return out

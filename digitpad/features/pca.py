@@ -12,7 +12,7 @@ from digitpad.core.settings import setting
 from digitpad.core.threads import blocks, single_threaded_blas, totals
 from digitpad.features.contract import Layout, Learnt, Step
 
-_BLOCK = 2048
+_BLOCK = 1024
 _MOST_SAMPLES = 20_000  # for the covariance: more would add under 0.1% to the variance kept
 
 
@@ -79,7 +79,9 @@ class Pca(Step):
 
     def apply(self, learned: Arrays, x: np.ndarray, given: Layout) -> np.ndarray:
         components = learned["components"]
-        return x @ components.T - components @ learned["mean"]
+        along = x @ components.T
+        along -= components @ learned["mean"]
+        return along
 
     def restore(self, learned: Arrays, rows: np.ndarray, given: Layout, signed: bool) -> np.ndarray:
         directions = rows @ learned["components"]

@@ -23,7 +23,7 @@ FORMAT = 1
 NOT_A_DIGIT = -1
 """The label of ink that is no digit. A model may learn it, but `predict` never answers with it."""
 
-_BLOCK = 512
+_BLOCK = 512  # samples that are prepared and scored between two chances to cancel
 
 
 @dataclass(frozen=True)
@@ -76,11 +76,13 @@ class Model:
     @property
     def is_answer(self) -> np.ndarray:
         """For each of `classes`, whether it is other than NOT_A_DIGIT."""
-        return np.array([label != NOT_A_DIGIT for label in self.classes.tolist()])
+        return self.classes != NOT_A_DIGIT
 
     def answers(self, scores: np.ndarray) -> np.ndarray:
         """For each row of scores, the index in `classes` of the best answer."""
-        return np.where(self.is_answer, scores, -np.inf).argmax(axis=1)
+        if NOT_A_DIGIT in self.classes.tolist():
+            scores = np.where(self.is_answer, scores, -np.inf)
+        return scores.argmax(axis=1)
 
     def framed(self, images: Any) -> np.ndarray:
         """The images from 0 to 1, redrawn if their size is not the model's."""
@@ -91,27 +93,27 @@ class Model:
         """(n, classes) uncalibrated log-probabilities of images that are already framed."""
         scores = self.raw_scores(grids, report)
         if isinstance(self.algorithm, Clusterer):
-            if self.cluster_names is None or (self.cluster_names < 0).all():
+            if self.cluster_names is None or max(self.cluster_names.tolist()) < 0:
                 raise BadData(f"The clusters of '{self.name}' have no names to answer with.")
             return self.algorithm.read_out(scores, self.cluster_names, len(self.classes))
         return scores
 
     def raw_scores(self, grids: np.ndarray, report: Report = silent) -> np.ndarray:
         """The algorithm's own scores: of classes, or of clusters before they are named."""
-        outputs = len(self.classes if self.cluster_names is None else self.cluster_names)
-        scores = np.empty((len(grids), outputs), dtype=np.float32)
+        if not len(grids):
+            outputs = self.classes if self.cluster_names is None else self.cluster_names
+            return np.empty((0, len(outputs)), np.float32)
         reached = 0
 
-        def score(block: slice) -> None:
+        def score(block: slice) -> np.ndarray:
             nonlocal reached
-            scores[block] = self.algorithm.scores(
-                self.learned, self.preparation.apply(grids[block])
-            )
+            scores = self.algorithm.scores(self.learned, self.preparation.apply(grids[block]))
             reached = max(reached, block.stop)
+            return scores
 
-        if len(grids):
-            share_out(score, blocks(len(grids), _BLOCK), lambda: report(reached / len(grids)))
-        return scores
+        size = _BLOCK if self.preparation.steps else self.algorithm.scored_at_once
+        parts = share_out(score, blocks(len(grids), size), lambda: report(reached / len(grids)))
+        return np.concatenate(parts, dtype=np.float32)
 
     def save(self, path: PathLike) -> None:
         parts = {

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from digitpad.algorithms.kernels.centres import kernel
+from digitpad.algorithms.kernels.centres import euclidean, kernel
 
 
 @kernel
@@ -30,15 +30,27 @@ def shortlist(
 
 
 @kernel
-def most_central(distances: np.ndarray) -> tuple[int, float]:
-    """The row of distances with the least sum, and that sum."""
-    best, least = 0, np.inf
+def most_central(
+    x: np.ndarray,
+    norms: np.ndarray,
+    rows: np.ndarray,
+    medoid: np.ndarray,
+    mean: np.ndarray,
+    count: int,
+) -> tuple[int, float]:
+    """Of a shortlist of `count`, the row with the least sum of distances to all, and that sum."""
+    chosen = shortlist(x, rows, medoid, mean, count)
+    candidates = np.empty((len(chosen), x.shape[1]), np.float32)
+    for j in range(len(chosen)):
+        for f in range(x.shape[1]):
+            candidates[j, f] = x[chosen[j], f]
+    distances, best, least = euclidean(x, norms, rows, candidates), 0, np.inf
     for j in range(len(distances)):
         total = 0.0
         for i in range(distances.shape[1]):
             total += distances[j, i]
         if total < least:
-            best, least = j, total
+            best, least = chosen[j], total
     return best, least
 
 

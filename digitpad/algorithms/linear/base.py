@@ -15,6 +15,8 @@ WIDEST_INVERTED = 1200  # features, up to which descent inverts their second mom
 class LinearClassifier(Classifier):
     """It learns "weights" (classes, features) and "bias" (classes,)."""
 
+    scored_at_once = 1024
+
     def working_memory(self, samples: int, layout: Layout) -> int:
         inverted = min(layout.width, WIDEST_INVERTED)
         return (12 * min(samples, 4096) + 1000) * layout.width + 48 * inverted**2
