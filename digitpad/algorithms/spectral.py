@@ -29,10 +29,10 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _DIRECTIONS = 60  # in which distances are measured
-_SPARE_PIECES = (0, 0.1, 0.2, 0.3)  # of the number of clusters
+_SPARE_PIECES = (0, 0.2, 0.4)  # of the number of clusters
 _LANDMARKS = 500
 _WIDE_REACH = 0.4  # of an average cluster: how many of the landmarks a sample is linked to
-_WIDE_SHARE = 0.75  # of the weight, when pieces are merged
+_WIDE_SHARE = 0.65  # of the weight, when pieces are merged
 _TETHER_SHARE = 0.01  # of the weight, when the graph is cut
 _CENTRE_VOTE = 0.1  # beside the nearest neighbour's 1: it ranks the clusters that get no vote
 
@@ -131,7 +131,8 @@ def _distinct(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each point once, or its copies would be its only neighbours; and the row that each became."""
     rows = points.view(f"V{points[0].nbytes}").ravel()
     _, first, copies = np.unique(rows, return_index=True, return_inverse=True)
-    return points[first], copies
+    kept = np.sort(first)  # in the samples' order: that of their bytes changes with any rounding
+    return points[kept], np.searchsorted(kept, first)[copies]
 
 
 def _by_rank(weights: np.ndarray) -> np.ndarray:
