@@ -68,7 +68,7 @@ class Cnn(Classifier):
         muon = Muon([block.kernel for block in network.blocks])
         adam = Adam([network.weights, network.bias, *(block.bias for block in network.blocks)])
         size = min(self.batch, n)
-        steps, losses = -(-self._epochs(n) * n // size), []
+        steps, losses = -(-self.passes(n) * n // size), []
         for step, chosen in zip(range(steps), _batches(n, size, rng), strict=False):
             done, images = step / steps, data.x[chosen].reshape(size, *shape)
             if self.distortion:
@@ -119,7 +119,7 @@ class Cnn(Classifier):
         filters = learned["kernel0"][:, :, 0].transpose(2, 0, 1)
         return [Learnt("First-layer filters", filters, captions=(), signed=True)]
 
-    def _epochs(self, samples: int) -> int:
+    def passes(self, samples: int) -> int:
         if isinstance(self.epochs, int):
             return self.epochs
         return int(np.clip(round(800 / samples**0.5), 1, 100))  # 21 for 1,500; 3 for 60,000

@@ -1,14 +1,6 @@
-"""Each of our algorithms and steps beside its peers.
-
-A side is a function of (data, seed) that fits, and returns its function from images to answers.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass
+"""Each of our algorithms and steps beside its peers."""
 
 import numpy as np
-from scipy.optimize import nnls
-from scipy.special import expit
 from sklearn import (
     cluster,
     decomposition,
@@ -22,88 +14,25 @@ from sklearn import (
 )
 from sklearn.metrics import pairwise_distances, pairwise_distances_argmin
 
-import digitpad
 from digitpad.algorithms.registry import make_algorithm
-from digitpad.features.chain import Preparation, parse_steps
-from digitpad.lab.metrics import agreement, count_table, sse
-from digitpad.lab.training import fit, planned_steps
-
-
-@dataclass
-class Fitted:
-    predict: Callable | None  # None: it cannot take new samples
-    found: object = None  # what the row's measure of quality needs
-
-
-@dataclass
-class Race:
-    ours: Callable
-    peers: dict[str, Callable]
-    quality: Callable  # of (fitted, data); its name is printed
-    most_samples: int | None = None  # where a peer cannot take more
-
-
-def flat(images):
-    return images.reshape(len(images), -1)
-
-
-def accuracy(fitted, data):
-    return np.mean(fitted.predict(data.test.images) == data.test.labels)
-
-
-def squared_error(fitted, data):
-    return sse(data.images, fitted.found, None)
-
-
-def absolute_error(fitted, data):
-    groups = (flat(data.images)[fitted.found == each] for each in np.unique(fitted.found))
-    return sum(np.abs(x - np.median(x, axis=0)).sum(dtype=float) for x in groups)
-
-
-def distance_to_medoids(fitted, data):
-    groups = (flat(data.images)[fitted.found == each] for each in np.unique(fitted.found))
-    return sum(pairwise_distances(x).sum(axis=0, dtype=float).min() for x in groups)
-
-
-def matched_accuracy(fitted, data):
-    table = count_table(fitted.found, data.labels, (fitted.found.max() + 1, 10))
-    return agreement(table)["matched_accuracy"]
-
-
-def residual(fitted, data):
-    """Of up to 2,000 samples, rebuilt from the parts with the best non-negative weights."""
-    basis, triangle = np.linalg.qr(fitted.found.T.astype(float))
-    x = flat(data.images[:2000]).astype(float)
-    weights = np.array([nnls(triangle, row)[0] for row in x @ basis])
-    return np.square(x - weights @ fitted.found).sum()
-
-
-def variance_kept(fitted, data):
-    images = data.images[:10_000]
-    return fitted.predict(images).var(axis=0, dtype=float).sum() / images.var(0, dtype=float).sum()
-
-
-def our_classifier(name):
-    return lambda data, seed: Fitted(digitpad.train(name, data, seed=seed, calibrate=False).predict)
-
-
-def our_clusterer(text, found=lambda model, clustering: clustering.assignment):
-    def side(data, seed):
-        algorithm = make_algorithm(text)
-        model, clustering = fit(algorithm, planned_steps(algorithm, None, data), data, seed)
-        return Fitted(model.predict, found(model, clustering))
-
-    return side
-
-
-def our_step(text):
-    def side(data, seed):
-        preparation, _ = Preparation.fit(
-            parse_steps(text), data.images, np.random.default_rng(seed)
-        )
-        return Fitted(preparation.apply, preparation.learned[-1])
-
-    return side
+from tests.benchmarks.race import (
+    Fitted,
+    Race,
+    absolute_error,
+    accuracy,
+    distance_to_medoids,
+    flat,
+    lda_accuracy,
+    matched_accuracy,
+    our_classifier,
+    our_clusterer,
+    our_step,
+    residual,
+    squared_error,
+    variance_kept,
+)
+from tests.benchmarks.step_peers import opencv_centre, opencv_deskew, scikit_binarise, scikit_hog
+from tests.benchmarks.torch_peers import sparse_loss, torch_autoencoder, torch_cnn
 
 
 def classifier(make):
@@ -196,50 +125,6 @@ def scikit_spectral(data, seed):
     return Fitted(None, spectral.fit_predict(x))
 
 
-def autoencoder_loss(x, hidden, output, weights):
-    """Ng's objective, in operations that numpy and PyTorch share."""
-    active = hidden.mean(0)
-    log = np.log if isinstance(x, np.ndarray) else type(x).log
-    divergence = 0.1 * log(0.1 / active) + 0.9 * log(0.9 / (1 - active))
-    decay = sum((each**2).sum() for each in weights)
-    return ((output - x) ** 2).sum() / (2 * len(x)) + 1.5e-3 * decay + 3 * divergence.sum()
-
-
-def sparse_loss(fitted, data):
-    x, hidden = flat(data.images), fitted.predict(data.images)
-    output = expit(hidden @ fitted.found["decoder"] + fitted.found["output_bias"])
-    return autoencoder_loss(
-        x, hidden, output, [fitted.found[key] for key in ("encoder", "decoder")]
-    )
-
-
-def torch_autoencoder(data, seed):
-    import torch
-
-    torch.manual_seed(seed)
-    x = torch.tensor(flat(data.images))
-    encoder, decoder = torch.nn.Linear(x.shape[1], 200), torch.nn.Linear(200, x.shape[1])
-    parameters = [*encoder.parameters(), *decoder.parameters()]
-    optimiser = torch.optim.LBFGS(
-        parameters, max_iter=200, history_size=10, line_search_fn="strong_wolfe"
-    )
-
-    def loss():
-        optimiser.zero_grad()
-        hidden = encoder(x).sigmoid()
-        weights = encoder.weight, decoder.weight
-        value = autoencoder_loss(x, hidden, decoder(hidden).sigmoid(), weights)
-        value.backward()
-        return value
-
-    optimiser.step(loss)
-    found = {"encoder": encoder.weight, "decoder": decoder.weight.T, "output_bias": decoder.bias}
-    return Fitted(
-        lambda images: encoder(torch.from_numpy(flat(images))).sigmoid().detach().numpy(),
-        {name: value.detach().numpy() for name, value in found.items()},
-    )
-
-
 def skglm_lasso(seed, samples):
     from skglm import SparseLogisticRegression
 
@@ -267,7 +152,6 @@ RACES = {
         our_clusterer("kmedians:restarts=0"),
         {"plain numpy": plain_kmedians},
         absolute_error,
-        20_000,
     ),
     "kmedoids": Race(
         our_clusterer("kmedoids"),
@@ -309,9 +193,6 @@ RACES = {
         {"PCA": transformer(lambda _: decomposition.PCA(50, svd_solver="covariance_eigh"))},
         variance_kept,
     ),
-    "autoencoder": Race(
-        our_step("autoencoder:200"), {"PyTorch": torch_autoencoder}, sparse_loss, 5000
-    ),
     "naive-bayes": classifier_race(
         "naive-bayes", BernoulliNB=lambda *_: naive_bayes.BernoulliNB(binarize=0.5)
     ),
@@ -338,4 +219,12 @@ RACES = {
             early_stopping=True, random_state=seed
         ),
     ),
+    "cnn": Race(our_classifier("cnn"), {"PyTorch": torch_cnn}, accuracy),
+    "autoencoder": Race(
+        our_step("autoencoder:200"), {"PyTorch": torch_autoencoder}, sparse_loss, 5000
+    ),
+    "binarise": Race(our_step("binarise"), {"binarize": scikit_binarise}, lda_accuracy),
+    "centre": Race(our_step("centre"), {"OpenCV": opencv_centre}, lda_accuracy),
+    "deskew": Race(our_step("deskew"), {"OpenCV": opencv_deskew}, lda_accuracy),
+    "gradients": Race(our_step("gradients"), {"scikit-image hog": scikit_hog}, lda_accuracy),
 }

@@ -1,10 +1,13 @@
 """Time every algorithm and step beside its peers, in one run.
 
 python -m tests.benchmarks.speed [ROW...] [--data semeion mnist usps] [--limit N] [--seeds S]
+python -m tests.benchmarks.speed [ROW...] --scaling
 """
 
 import argparse
+import sys
 import time
+import tracemalloc
 import warnings
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -15,6 +18,7 @@ import numpy as np
 import psutil
 
 import digitpad
+from tests.benchmarks import reading, spiking
 from tests.benchmarks.peers import RACES
 from tests.reference import reference
 
@@ -128,25 +132,55 @@ def run_race(name, data, options, clock):
     return min(ratios)
 
 
+def scaling(rows, data, clock):
+    """Our side alone. Memory is traced in a fit of its own, since tracing slows it."""
+    parts = data.limited(len(data) // 10), data
+    print(f"\nFrom {len(parts[0]):,} samples to {len(data):,}\n")
+    print_row(["Row", "Seconds", "Times as long", "Peak MB"])
+    print_row(["---"] * 4)
+    for name in rows:
+        side, seconds, peaks = RACES[name].ours, [], []
+        side(data.limited(300), 0)
+        for part in parts:
+            tracemalloc.start()
+            side(part, 0)
+            peaks.append(tracemalloc.get_traced_memory()[1] / 1e6)
+            tracemalloc.stop()
+            seconds.append(timed(clock, side, part, 0)[0])
+        both = "{:.3g}, {:.3g}".format(*seconds), "{:.0f}, {:.0f}".format(*peaks)
+        print_row([name, both[0], f"{seconds[1] / seconds[0]:.1f}", both[1]])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", help=", ".join(RACES))
+    parser.add_argument("rows", nargs="*", help=", ".join([*RACES, "spiking", "read"]))
     parser.add_argument("--data", nargs="+", default=["semeion", "mnist"])
     parser.add_argument("--limit", type=int)
     parser.add_argument("--seeds", type=int, help="by default 10, 3 or 1, as the data grows")
     parser.add_argument("--without", nargs="+", default=[], metavar="PEER", help="peers to skip")
     parser.add_argument("--cpu-time", action="store_true", help="for a machine that is not idle")
+    parser.add_argument("--scaling", action="store_true", help="a tenth of MNIST, then all of it")
+    parser.add_argument("--brian-python", default=sys.executable, help="one that has Brian2")
     options = parser.parse_args()
+    asked = options.rows or [*RACES, "spiking", "read"]
+    rows = [name for name in asked if name not in ("spiking", "read")]
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
     clock = time.process_time if options.cpu_time else time.perf_counter
-    for source in options.data:
+    if options.scaling:
+        scaling(rows, load("mnist"), clock)
+        return
+    for source in options.data if rows else ():
         data = load(source).limited(options.limit)
         print(f"\n{source}, {len(data):,} samples\n")
         print_row(HEADINGS)
         print_row(["---"] * len(HEADINGS))
-        ratios = [run_race(name, data, options, clock) for name in options.rows or RACES]
+        ratios = [run_race(name, data, options, clock) for name in rows]
         print(f"\nAgainst the fastest peers: {geometric_mean(ratios):.1f}× in the geometric mean")
+    if "spiking" in asked:
+        spiking.speed(options.brian_python, neurons=400, digits=200)
+    if "read" in asked:
+        reading.speed()
 
 
 if __name__ == "__main__":
