@@ -76,6 +76,15 @@ def test_a_table_sorts_by_value_and_saves_as_shown(card, choose_file, tmp_path):
     assert rows == [["Name", "N"], ["b", "9"], ["'=1+1", "10"], ["c", "100"]]
 
 
+def test_rows_join_a_sorted_table_without_sorting_it_again(card):
+    card.show_figure(Table("T", ["Name", "N"], [["a", 5]]))
+    table, sorts = card.view, []
+    table.sortByColumn(1, Qt.SortOrder.AscendingOrder)
+    table.model().layoutChanged.connect(lambda: sorts.append(1))
+    card.show_figure(Table("T", ["Name", "N"], [["a", 5], ["b", 9], ["c", 1]]))
+    assert table.shown_order() == [2, 0, 1] and not sorts
+
+
 def test_a_slide_grows_to_hold_many_pictures(card):
     card.show_figure(ImageGrid("Many", PICTURES[:400]))
     click(card.copy_button)

@@ -118,13 +118,18 @@ class TableView(Sheet):
         self._longest = [_longest_text(figure, column) for column in range(len(figure.columns))]
         self.setAccessibleName(figure.title)
         self.items.setColumnCount(len(figure.columns))
-        self.items.setRowCount(len(figure.rows))
+        self.items.setRowCount(min(len(figure.rows), self.items.rowCount()))
         alike = (before.columns, before.formats) == (figure.columns, figure.formats)
         shown = before.rows if alike and before.rows is not figure.rows else ()
         for row, cells in enumerate(figure.rows):
+            if row >= self.items.rowCount():  # whole, or a sorted table would sort at every cell
+                self.items.appendRow(
+                    [self._filled(QStandardItem(), row, at) for at in range(len(cells))]
+                )
+                continue
             for column, cell in enumerate(cells):
                 if row >= len(shown) or shown[row][column] != cell:
-                    self._fill(self.item(row, column), cell, figure.text(row, column))
+                    self._filled(self.item(row, column), row, column)
         if not alike or len(before.rows) != len(figure.rows):
             self._head_columns()
         self._size_columns()
@@ -155,12 +160,14 @@ class TableView(Sheet):
         if event.type() == QEvent.Type.FontChange:
             self._size_columns()
 
-    def _fill(self, item: QStandardItem, cell: Cell, text: str) -> None:
+    def _filled(self, item: QStandardItem, row: int, column: int) -> QStandardItem:
+        cell, text = self.figure.rows[row][column], self.figure.text(row, column)
         number = cell is not None and not isinstance(cell, str)
         item.setText(text)
         item.setData(float(cell) if number and cell is not None else cell, VALUE)
-        item.setTextAlignment(_RIGHT if number or item.column() > self.last_on_left else _LEFT)
+        item.setTextAlignment(_RIGHT if number or column > self.last_on_left else _LEFT)
         item.setToolTip("" if number else plain_tip(text))
+        return item
 
     def _head_columns(self) -> None:
         self.items.setHorizontalHeaderLabels(list(self.figure.columns))
