@@ -39,6 +39,14 @@ def _blas_libraries() -> list[Any]:
     return threadpoolctl.ThreadpoolController().select(user_api="blas").lib_controllers
 
 
+def _set_threads(counts: list[int]) -> None:
+    for library, count in zip(_blas_libraries(), counts, strict=True):
+        library.set_num_threads(count)
+        # From threadpoolctl 3.8, OpenBLAS heeds only one thread until that one lets go.
+        if hasattr(library, "clear_controlling_thread"):
+            library.clear_controlling_thread()
+
+
 @contextmanager
 def single_threaded_blas() -> Iterator[int]:
     """Hold BLAS to one thread, and give the number that it had. Holders may overlap."""
@@ -46,8 +54,7 @@ def single_threaded_blas() -> Iterator[int]:
     with _lock:
         if not _holders:
             _usual[:] = [library.get_num_threads() for library in _blas_libraries()]
-            for library in _blas_libraries():
-                library.set_num_threads(1)
+            _set_threads([1] * len(_usual))
         _holders += 1
     try:
         yield max(_usual, default=1)
@@ -55,8 +62,7 @@ def single_threaded_blas() -> Iterator[int]:
         with _lock:
             _holders -= 1
             if not _holders:
-                for library, threads in zip(_blas_libraries(), _usual, strict=True):
-                    library.set_num_threads(threads)
+                _set_threads(_usual)
 
 
 def blocks(count: int, size: int) -> list[slice]:

@@ -20,6 +20,7 @@ from digitpad.core.files import PathLike
 from digitpad.core.loading import watching_loads
 from digitpad.core.progress import Report, Snapshot, Watch, silent, stage_report, unwatched
 from digitpad.core.settings import Setting
+from digitpad.core.threads import single_threaded_blas
 from digitpad.data.catalogue import DEFAULT_DATASET, load_dataset
 from digitpad.data.dataset import Dataset
 from digitpad.features.chain import Preparation, layouts, parse_steps
@@ -111,7 +112,8 @@ def fit(
     seed = int(SEED.parse(seed))
     rng, clock = np.random.default_rng(seed), Stopwatch()
     film = clustering = names = None
-    with watching_loads(watch) as loading:
+    # BLAS's own threads crawl on a busy machine, and round differently for each number of cores.
+    with single_threaded_blas(), watching_loads(watch) as loading:
         preparation, x = Preparation.fit(steps, data.images, rng, clock.stage(watch, "Preparing"))
         if isinstance(algorithm, Clusterer):
             if replay:

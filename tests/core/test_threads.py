@@ -44,6 +44,23 @@ def test_a_cancel_stops_the_work_and_restores_blas(two_threads):
     assert all(library["num_threads"] == 2 for library in blas)
 
 
+def test_blas_can_be_held_from_any_thread():
+    with single_threaded_blas():
+        pass
+    seen = []
+
+    def look():
+        with single_threaded_blas():
+            seen.extend(
+                each["num_threads"] for each in threadpool_info() if "blas" in each.values()
+            )
+
+    thread = threading.Thread(target=look)
+    thread.start()
+    thread.join()
+    assert set(seen) == {1}
+
+
 def test_another_threads_error_reaches_the_caller(two_threads):
     meeting, caller = threading.Barrier(2, timeout=10), threading.current_thread()
 
