@@ -13,7 +13,7 @@ from digitpad.lab.data_views import Explained, captions_of, members
 from digitpad.lab.figures import ImageGrid
 from digitpad.lab.memory import preparing_memory
 
-_EXAMPLES = 10
+EXAMPLES = 10
 _FITTED_ON = 2000  # samples, so that a step is shown within moments
 _DASH = 9  # pixels a side, for one histogram of edge directions
 
@@ -22,9 +22,9 @@ def examples(data: Dataset, label: str | None, seed: int) -> np.ndarray:
     """The places of a few samples: of one label, or of as many labels as there is room for."""
     order = np.random.default_rng(seed).permutation(members(data, label))
     if label is None and data.labels is not None:
-        firsts = order[np.unique(data.labels[order], return_index=True)[1]][:_EXAMPLES]
+        firsts = order[np.unique(data.labels[order], return_index=True)[1]][:EXAMPLES]
         order = np.concatenate([firsts, order[~np.isin(order, firsts)]])
-    return order[:_EXAMPLES]
+    return order[:EXAMPLES]
 
 
 def fitted_preparation(data: Dataset, prep: str, watch: Watch = unwatched) -> Preparation:

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QTabBar
 
-from digitpad.core.errors import DigitpadError
 from digitpad.core.progress import Watch
 from digitpad.data import imports, mine
 from digitpad.data.catalogue import DEFAULT_DATASET, imported_path, listings, load_dataset
@@ -21,9 +20,8 @@ from digitpad.gui.data.views import (
     PreparationView,
     Selection,
     View,
-    caught,
 )
-from digitpad.gui.jobs import Lane
+from digitpad.gui.jobs import Lane, or_reason
 from digitpad.gui.page import Page
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import PAD
@@ -83,7 +81,7 @@ class DataPage(Page):
         self.label.currentRowChanged.connect(self._choose_label)
         self.tabs.currentChanged.connect(self._show_view)
         self.tabs.setCurrentIndex(state.recall("data/view", 0))
-        state.jobs.run(lambda watch: imports.stored_imports()[1], self._name_damaged)
+        state.jobs.run(lambda watch: imports.stored_imports()[1], state.name_damaged)
 
     @property
     def view(self) -> View:
@@ -109,8 +107,9 @@ class DataPage(Page):
             self.preview.open(path)
 
     def closing(self) -> None:
-        self.state.remember("data/source", self.picker.source())
-        self.state.remember("data/view", self.tabs.currentIndex())
+        self.state.remember_under(
+            "data", source=self.picker.source(), view=self.tabs.currentIndex()
+        )
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale or self.picker.source() == mine.NAME:
@@ -135,6 +134,10 @@ class DataPage(Page):
         open_folder = self.command("Import a folder…", "Ctrl+Shift+O", self._choose_folder)
         self._export = self.command("Export the dataset…", "Ctrl+E", self._export_dataset)
         self._delete = self.command("Delete the dataset…", "Ctrl+Delete", self._delete_dataset)
+        self._train = self.command(
+            "Train on this dataset", "Ctrl+Return; Ctrl+Enter", self._train_on
+        )
+        self.separate()
         self._right = QStackedWidget()
         for index, title in enumerate(_VIEWS):
             self.tabs.addTab(title)
@@ -143,6 +146,7 @@ class DataPage(Page):
         self.command("Other digits", "Ctrl+R", self._show_others)
         self.command("Save the figure…", keys.Save, self._save_figure)
         self.command("Close the preview", "Esc", self._close_preview)
+        self.separate()
         self.strip = JobStrip(self)
         self.strip.busy_changed.connect(self._enable)
         self.export_button = action_button(self._export, text="Export…")
@@ -162,7 +166,7 @@ class DataPage(Page):
         own = Card("Your own data", label(_BRING, "muted", wrap=True), buttons)
         side = panel(column((dataset, 1), own, gap=PAD))
         self._modes = QStackedWidget()
-        right = column(self.tabs, (self._right, 1))
+        right = column(row(self.tabs, None, action_button(self._train, "quiet")), (self._right, 1))
         self._modes.addWidget(panel(row((side, 22), (right, 78), gap=PAD)))
         self.setLayout(column(self._modes))
 
@@ -172,12 +176,12 @@ class DataPage(Page):
             source = self.picker.source()
             self._show_loaded(None)
             self.empty.describe(f"Loading {source}…")
-            self._loading.replace(caught(partial(_counted, source)), self._show_loaded)
+            self._loading.replace(or_reason(partial(_counted, source)), self._show_loaded)
 
-    def _show_loaded(self, outcome: Loaded | DigitpadError | None) -> None:
+    def _show_loaded(self, outcome: Loaded | str | None) -> None:
         self._loaded = outcome if isinstance(outcome, tuple) else None
-        if isinstance(outcome, DigitpadError):
-            self.empty.describe("Nothing to show yet", str(outcome))
+        if isinstance(outcome, str):
+            self.empty.describe("Nothing to show yet", outcome)
             if self.picker.source() == "semeion" and not self.picker.ready():
                 self.empty.describe("Semeion is one download away", "Press Download, on the left.")
         self.part.clear()
@@ -229,8 +233,12 @@ class DataPage(Page):
     def _enable(self) -> None:
         listing = listings().get(self.picker.source())
         self._export.setEnabled(self._loaded is not None and self.strip.job is None)
+        self._train.setEnabled(self._loaded is not None)
         self._delete.setEnabled(listing is not None and listing.path is not None)
         self.part.setVisible(self.part.count() > 1)
+
+    def _train_on(self) -> None:
+        self.state.train_on(self.picker.source())
 
     def _choose_file(self) -> None:
         if path := dialogs.open_path(self, "Import a dataset"):
@@ -278,10 +286,6 @@ class DataPage(Page):
     def _save_figure(self) -> None:
         if self._loaded and (card := self.view.main_card()):
             card.save()
-
-    def _name_damaged(self, errors: list[DigitpadError]) -> None:
-        if errors:
-            self.state.complain(" ".join(map(str, errors)))
 
 
 def _counted(source: str, watch: Watch) -> Loaded:

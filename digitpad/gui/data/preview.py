@@ -12,8 +12,7 @@ from digitpad.core.progress import Progress, Watch
 from digitpad.data.catalogue import keep_dataset, suggested_name
 from digitpad.data.options import AUTO, LABEL_WORDS, ORIENTATION, POLARITY, ImportOptions
 from digitpad.data.reading import Imported, import_file, interpret
-from digitpad.gui.data.views import caught
-from digitpad.gui.jobs import Lane
+from digitpad.gui.jobs import Lane, or_reason
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import PAD
 from digitpad.gui.widgets.basics import (
@@ -129,14 +128,14 @@ class ImportPreview(QWidget):
         except DigitpadError as error:
             self._lane.clear()
             self._asked = None
-            self._show(ImportOptions(), error)
+            self._show(ImportOptions(), str(error))
             return
         if options != self._asked:
             self._asked = options
             self.accept_button.setEnabled(False)
             if self._read is None:
                 self._show_instead(f"Reading {self._path.name}…")
-            work = caught(partial(_looked_at, self._path, options, self._read))
+            work = or_reason(partial(_looked_at, self._path, options, self._read))
             self._lane.replace(work, partial(self._show, options), self._show_progress)
 
     def _show_progress(self, news: list[Progress]) -> None:
@@ -148,9 +147,9 @@ class ImportPreview(QWidget):
         restyle(self.card.empty.text, tone=tone)
         self.card.show_empty()
 
-    def _show(self, options: ImportOptions, outcome: Looked | DigitpadError) -> None:
-        self.accept_button.setEnabled(not isinstance(outcome, DigitpadError))
-        if isinstance(outcome, DigitpadError):
+    def _show(self, options: ImportOptions, outcome: Looked | str) -> None:
+        self.accept_button.setEnabled(not isinstance(outcome, str))
+        if isinstance(outcome, str):
             self._read = None
             self._show_instead("This cannot be imported as it is", _in_words(outcome), "bad")
             return
@@ -192,6 +191,6 @@ def _choice(name: str, choices: Sequence[str], tip: str) -> QComboBox:
     return made
 
 
-def _in_words(error: DigitpadError) -> str:
+def _in_words(refusal: str) -> str:
     """A message names the command line's options; here they are fields."""
-    return str(error).replace("--label-column", "label column").replace("--shape", "shape")
+    return refusal.replace("--label-column", "label column").replace("--shape", "shape")

@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from digitpad.core.errors import DigitpadError
 from digitpad.core.progress import Progress, Watch
 from digitpad.data.dataset import Dataset
 from digitpad.features.chain import Preparation
-from digitpad.gui.jobs import Lane, Work
+from digitpad.gui.jobs import Lane, or_reason
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import PAD
 from digitpad.gui.widgets.basics import (
@@ -35,19 +34,6 @@ from digitpad.lab import centring_views, data_views, preparation_views
 from digitpad.lab.figures import ImageGrid
 
 _FIRST_PREP = "deskew,pca:20"
-_STRIP_LINES = 5.5  # the height of a row of digits, in lines of text
-
-
-def caught(work: Work) -> Work:
-    """The same work, with the user's mistake as its result: that is shown in place."""
-
-    def attempt(watch: Watch) -> Any:
-        try:
-            return work(watch)
-        except DigitpadError as error:
-            return error
-
-    return attempt
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,6 +126,20 @@ class DigitsView(View):
             selection.open_in_draw(self.state, int(places[index]))
 
 
+class _Strip(ImageGridView):
+    """One row of digits, as high as its width allows."""
+
+    def __init__(self) -> None:
+        super().__init__(smallest=24)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if holder := self.parentWidget():
+            side = self.width() // preparation_views.EXAMPLES
+            holder.setFixedHeight(side + self.fontMetrics().height() + PAD // 2)
+        super().resizeEvent(event)
+
+
 class PreparationView(View):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
@@ -178,7 +178,7 @@ class PreparationView(View):
             places = preparation_views.examples(data, selection.label, seed)
             return fitted, places, preparation_views.preparation_stages(fitted, data.take(places))
 
-        self.lane.add(caught(prepare), partial(self._show, selection, prep), self._show_progress)
+        self.lane.add(or_reason(prepare), partial(self._show, selection, prep), self._show_progress)
 
     def clear(self) -> None:
         self._fitted, self.cards = None, []
@@ -193,19 +193,17 @@ class PreparationView(View):
 
     def _show(self, selection: Selection, prep: str, outcome: Any) -> None:
         self.clear()
-        if isinstance(outcome, DigitpadError):
-            refusal = EmptyState("These steps cannot work", str(outcome))
+        if isinstance(outcome, str):
+            refusal = EmptyState("These steps cannot work", outcome)
             self._strips.addWidget(Card("", refusal))
             return
         fitted, places, stages = outcome
         self._fitted = selection.data, prep, fitted
         for stage in stages:
-            grid = ImageGridView(smallest=24)
-            grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            grid = _Strip()
             grid.activated.connect(lambda at: selection.open_in_draw(self.state, int(places[at])))
             self.cards.append(FigureCard(self.state, "", grid))
-            if holder := grid.parentWidget():
-                holder.setFixedHeight(round(_STRIP_LINES * self.fontMetrics().height()))
+            self.cards[-1].subject = selection.data.title
             self.cards[-1].show_figure(stage.figure, stage.note)
             self._strips.addWidget(self.cards[-1])
 
@@ -239,6 +237,8 @@ class CentringView(View):
     def _show(self, data: Dataset, centring: centring_views.Centring) -> None:
         self._measured = data
         self.verdict.setText(centring.verdict)
+        for card in (self.centres, *self.means):
+            card.subject = data.title
         self.centres.show_figure(centring.centres)
         for card, means in zip(self.means, centring.means, strict=True):
             card.show_figure(means.figure, means.note)

@@ -2,7 +2,6 @@
 
 import math
 import re
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +9,8 @@ from PySide6.QtCore import Qt, Signal, SignalInstance
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
-from digitpad.core.errors import DigitpadError
 from digitpad.core.progress import Watch
-from digitpad.gui.jobs import Lane
+from digitpad.gui.jobs import Lane, or_reason
 from digitpad.gui.read.ledger import Entry
 from digitpad.gui.read.picture_view import CloseUp, PictureView
 from digitpad.gui.read.results import on_one_line
@@ -83,7 +81,7 @@ class Checking(Card):
             self.line.selectAll()
         if not same:
             self._show_loaded("")
-            self._lane.replace(partial(_load, entry.file), self._show_loaded)
+            self._lane.replace(or_reason(lambda watch: for_display(entry.file)), self._show_loaded)
             if before is not None and typed is not None:
                 self.corrected.emit(before.file, typed)
 
@@ -125,13 +123,6 @@ class Checking(Card):
                 self._state.open_digit(ink, f"From {Path(entry.file).name}")
 
         self._lane.add(cut_out, show)
-
-
-def _load(file: str, watch: Watch) -> Shown | str:
-    try:
-        return for_display(file)
-    except DigitpadError as error:
-        return str(error)
 
 
 def _status(entry: Entry) -> str:

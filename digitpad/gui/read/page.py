@@ -106,17 +106,21 @@ class ReadPage(Page):
         folder = self.command("Open a folder…", "Ctrl+Shift+O", self._choose_folder)
         paste = self.command("Paste", keys.Paste, self.paste, "Read a picture from the clipboard")
         samples = self.command("Try the samples", "Ctrl+T", self._open_samples)
+        self.separate()
         self._whole = self.command("Read the whole picture", "F5", partial(self._read_part, None))
         self._all = self.command(
             "Read this part of every picture", "Shift+F5", self._read_all_again
         )
+        self.separate()
         self._revert = self.command("Take back the correction", "Ctrl+U", self._take_back)
         self._back = self.command(
             "Back to the last one accepted", "Shift+Enter; Shift+Return", self._go_back
         )
         self._remove = self.command("Remove from the list…", "Ctrl+R", self._remove_current)
+        self.separate()
         self._export = self.command("Export…", keys.Save, self.results.save)
         self._clear = self.command("Clear the list…", "Ctrl+Shift+Del", self._clear_list)
+        self.separate()
         self.strip = JobStrip(self)
         self._part_buttons = [
             action_button(self._all, "quiet", "This part of every picture"),

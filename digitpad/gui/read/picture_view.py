@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
-from digitpad.gui.theme import PAD, colours
+from digitpad.gui.theme import PAD, TIGHT, colours
 from digitpad.gui.widgets.boxes import as_rect, box_at, paint_box
 from digitpad.gui.widgets.pixels import fitted
 from digitpad.reading.result import Box, Character
@@ -118,9 +118,13 @@ class PictureView(QWidget):
     def _mark_characters(self, painter: QPainter) -> None:
         """Tags would bury digits that are smaller than they are, so those get a bare outline."""
         places = self.box_places()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         tagged = any(place.height() >= self.fontMetrics().height() for place in places)
         for place, character in zip(places, self.characters, strict=True):
             if tagged:
+                painter.setPen(QPen(QColor(colours().card), 4))  # so that it shows on any paper
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(place, TIGHT, TIGHT)
                 paint_box(painter, place, character)
             else:
                 painter.setPen(QColor(colours().accent if character.sure else colours().caution))

@@ -47,12 +47,15 @@ def test_browse_by_digit_and_open_one_in_draw(window, page, qtbot):
     assert np.array_equal(opened.args[0].image, sevens[2]) and window.page("Draw").isVisible()
 
 
-def test_each_step_is_shown_and_a_bad_chain_is_explained(window, page):
+def test_each_step_is_shown_and_a_bad_chain_is_explained(window, page, qtbot):
     view = show(page, 1)
     view.chooser.set_prep("binarise:200,pca:5")
     settle(window)
     before, binary, redrawn = (card.view.figure for card in view.cards)
     assert np.array_equal(binary.images, before.images >= 200 / 255) and "pca:5" in redrawn.title
+    grid = view.cards[0].view
+    window.resize(1900, 720)
+    qtbot.waitUntil(lambda: grid.picture_rect(9).left() > 0.8 * grid.width() > 700)
     press(window, "Ctrl+R")
     settle(window)
     assert not np.array_equal(view.cards[0].view.figure.images, before.images)
@@ -98,11 +101,13 @@ def test_drop_settle_import_train_and_delete(window, page, tmp_path):
     assert page.picker.source() == "mnist16"
 
 
-def test_enter_imports_what_the_preview_shows(window, page, tmp_path):
+def test_a_file_is_imported_and_taken_to_train_by_keyboard(window, page, tmp_path):
     drop(page, write(tmp_path, {"class.csv": table(Y, X)}))
     press(window, "Return")
     settle(window)
     assert page.picker.source() == "class"
+    press(window, "Ctrl+Return")
+    assert window.page("Train").isVisible() and window.page("Train").form.run().data == "class"
 
 
 def test_a_taken_name_keeps_the_preview_open(window, page, tmp_path, choose_file):
