@@ -93,7 +93,7 @@ def _cluster(address: str) -> Iterator[Workers]:
         from distributed import Client
     except ImportError as error:
         raise BadSetting(
-            "--scheduler needs Dask: install with pip install '.[cluster]'."
+            '--scheduler needs Dask: install with pip install ".[cluster]".'
         ) from error
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

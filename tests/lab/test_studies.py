@@ -1,3 +1,4 @@
+import html
 import json
 import re
 import socket
@@ -64,6 +65,7 @@ def test_a_study_writes_a_self_contained_report(name, tmp_path):
     upheld = sum(claim["holds"] is True for claim in results["claims"])
     assert not upheld or f"Claims: {upheld} upheld" in findings.subtitle
     assert results["command"].startswith(f"digitpad study {name} --out {name}-again --data")
+    assert results["command"] in html.unescape(page)
     for row in results["results"]:
         assert row["seeds"] and row["seconds"] > 0
         assert all(set(metric) == {"mean", "median", "sd"} for metric in row["metrics"].values())

@@ -47,7 +47,6 @@ def report_html(
     )
     return template.render(
         findings=findings,
-        claims=findings.claims,
         versions=results["versions"],
         command=results["command"],
         charts=charts,
