@@ -45,10 +45,6 @@ class Imported:
         return f"Read as {'; '.join([part.found, *told])}."
 
 
-def read_dataset(path: Path, options: ImportOptions | None = None) -> Dataset:
-    return import_file(path, options or ImportOptions()).data
-
-
 def import_file(path: Path, options: ImportOptions, watch: Watch = unwatched) -> Imported:
     return interpret(path, read_parts(path, options, stage_report(watch, "Reading")), options)
 

@@ -10,6 +10,7 @@ from digitpad.core.files import PathLike, replacing
 from digitpad.core.folders import home
 from digitpad.core.progress import Progress, Watch, unwatched
 from digitpad.data.dataset import Dataset
+from digitpad.data.options import ImportOptions
 
 URL = "https://archive.ics.uci.edu/ml/machine-learning-databases/semeion/semeion.data"
 SHA256 = "f43228ae3da5ea6a3c95069d53450b86166770e3b719dcc333182128fe08d4b1"
@@ -30,9 +31,9 @@ def load() -> Dataset:
             "Semeion is not here yet: run 'digitpad download semeion', "
             "or give the path of a copy of semeion.data."
         )
-    from digitpad.data.reading import read_dataset  # the readers are slow to import
+    from digitpad.data.reading import import_file  # the readers are slow to import
 
-    return replace(read_dataset(_path()), name="semeion")
+    return replace(import_file(_path(), ImportOptions()).data, name="semeion")
 
 
 def install(copy: PathLike) -> None:
