@@ -3,7 +3,7 @@
 Three stages of convolutions, each stage pooled once, lead to a dense layer and to the scores.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,14 +12,17 @@ import numpy as np
 from digitpad.algorithms.contract import Classifier, Labelled
 from digitpad.algorithms.network.augmentation import distorted
 from digitpad.algorithms.network.blocks import Block, as_input
-from digitpad.algorithms.network.layers import Pool, convolve, cross_entropy, max_pool, relu
+from digitpad.algorithms.network.layers import Pool, convolve, max_pool, relu
 from digitpad.algorithms.network.optimisers import Adam, Muon, rate_share
+from digitpad.algorithms.network.stack import Gradients, Network
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
+from digitpad.core.threads import blocks, share_out
 from digitpad.features.contract import Layout, Learnt
 
 _CURVE_POINTS = 200
+_PART = 64  # of a batch: digits that go to one core, and are normalised together
 _PLAIN_SHARE = 0.25  # of each batch is left undistorted, as the digits to be read will be
 _OUTPUT_RATE = 0.2  # Adam's rate, for the biases and the last layer, as a share of Muon's
 _SCORED_PIXELS = 1 << 14  # at a time, so that the layers' outputs stay in the cache
@@ -55,11 +58,11 @@ class Cnn(Classifier):
 
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
         report(0)
-        blocks = self.blocks(data.layout.grid(self.name), rng)
-        return self.descend(Network(blocks, data.classes, rng), data, rng, report)
+        layers = self.blocks(data.layout.grid(self.name), rng)
+        return self.descend(Network(layers, data.classes, rng), data, rng, report)
 
     def descend(
-        self, network: "Network", data: Labelled, rng: np.random.Generator, report: Report
+        self, network: Network, data: Labelled, rng: np.random.Generator, report: Report
     ) -> Arrays:
         """Train a network, new or not."""
         shape, n = data.layout.grid(self.name), len(data.y)
@@ -69,16 +72,25 @@ class Cnn(Classifier):
         adam = Adam([network.weights, network.bias, *(block.bias for block in network.blocks)])
         size = min(self.batch, n)
         steps, losses = -(-self.passes(n) * n // size), []
-        for step, chosen in zip(range(steps), _batches(n, size, rng), strict=False):
-            done, images = step / steps, data.x[chosen].reshape(size, *shape)
+        parts = blocks(size, _PART)
+        generators = rng.spawn(len(parts))
+
+        def learn(task: tuple[np.ndarray, np.random.Generator]) -> Gradients:
+            rows, generator = task
+            images = data.x[rows].reshape(len(rows), *shape)
             if self.distortion:
-                varied = slice(int(_PLAIN_SHARE * size), None)
-                images[varied] = distorted(images[varied], self.distortion, binary, rng)
-            losses.append(network.backpropagate(images, data.y[chosen], partial(report, done)))
-            rate = self.rate * rate_share(done)
-            muon.step([block.d_kernel for block in network.blocks], rate)
-            d_biases = [block.d_bias for block in network.blocks]
-            adam.step([network.d_weights, network.d_bias, *d_biases], _OUTPUT_RATE * rate)
+                varied = slice(int(_PLAIN_SHARE * len(rows)), None)
+                images[varied] = distorted(images[varied], self.distortion, binary, generator)
+            return network.backpropagate(images, data.y[rows])
+
+        for step, chosen in zip(range(steps), _batches(n, size, rng), strict=False):
+            tasks = [(chosen[part], each) for part, each in zip(parts, generators, strict=True)]
+            gradients = Gradients.mean(share_out(learn, tasks, partial(report, step / steps)))
+            rate = self.rate * rate_share(step / steps)
+            muon.step(gradients.kernels, rate)
+            adam.step(gradients.others, _OUTPUT_RATE * rate)
+            network.remember(gradients.statistics)
+            losses.append(gradients.loss)
             if len(losses) >= steps / _CURVE_POINTS or step == steps - 1:
                 report((step + 1) / steps, float(np.mean(losses)))
                 losses = []
@@ -91,14 +103,14 @@ class Cnn(Classifier):
         for stage in (1, 2):
             plan += [(3, self.filters << stage, (1, 1))] * (self.depth - 1)
             plan += [(3, self.filters << stage, (down[stage], across[stage]))]
-        blocks: list[Block] = []
+        made: list[Block] = []
         (rows, columns), channels = shape, 1
         for side, filters, pool in [*plan, (1, self.hidden, (1, 1))]:
             inputs = channels if side > 1 else rows * columns * channels
             kernel = rng.standard_normal((side, side, inputs, filters), dtype=np.float32)
-            blocks.append(Block(kernel / (side * inputs**0.5), pool, first=not blocks))
+            made.append(Block(kernel / (side * inputs**0.5), pool, first=not made))
             rows, columns, channels = rows // pool[0], columns // pool[1], filters
-        return blocks
+        return made
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
         return self.features(learned, x) @ learned["weights"] + learned["bias"]
@@ -123,36 +135,6 @@ class Cnn(Classifier):
         if isinstance(self.epochs, int):
             return self.epochs
         return int(np.clip(round(800 / samples**0.5), 1, 100))  # 21 for 1,500; 3 for 60,000
-
-
-class Network:
-    """The blocks and the last, linear layer, with their gradients for the latest batch."""
-
-    def __init__(self, blocks: list[Block], classes: int, rng: np.random.Generator) -> None:
-        last = blocks[-1].bias
-        self.blocks, self.bias = blocks, np.zeros(classes, last.dtype)
-        self.weights = rng.normal(0, len(last) ** -0.5, (len(last), classes)).astype(last.dtype)
-
-    def backpropagate(self, images: np.ndarray, y: np.ndarray, tick: Callable[[], None]) -> float:
-        """The batch's loss. `tick` is called after every layer, as a large one takes a while."""
-        out = images[..., None]
-        for block in self.blocks:
-            out = block.forward(out)
-            tick()
-        features = out.reshape(len(y), -1)
-        loss, d_scores = cross_entropy(features @ self.weights + self.bias, y)
-        self.d_weights, self.d_bias = features.T @ d_scores, d_scores.sum(axis=0)
-        d_out = (d_scores @ self.weights.T).reshape(out.shape)
-        for block in reversed(self.blocks):
-            d_out = block.backward(d_out)
-            tick()
-        return loss
-
-    def learned(self) -> Arrays:
-        arrays = {"pools": np.array([block.pool for block in self.blocks])}
-        for index, block in enumerate(self.blocks):
-            arrays[f"kernel{index}"], arrays[f"bias{index}"] = block.folded()
-        return {**arrays, "weights": self.weights, "bias": self.bias}
 
 
 def _pooling(side: int) -> tuple[int, int, int]:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from digitpad.algorithms.cnn import Network
 from digitpad.algorithms.contract import Labelled
 from digitpad.algorithms.network.blocks import Block, as_input
 from digitpad.algorithms.network.layers import convolve, max_pool, relu
+from digitpad.algorithms.network.stack import Network
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import silent
 from digitpad.data.dataset import Dataset
