@@ -15,7 +15,7 @@ from digitpad.reading.batch import FileReading
 
 _VERDICT_COLUMNS = ("confidence", "sure", "corrected", "error")
 _SAFE_NUMBER = re.compile(r"0|[1-9][0-9]{0,10}")  # a longer one is shown as 1.23E+11
-_WIDEST_COLUMN = 300  # pixels
+_ERROR_WIDTH = 30  # letters: a whole sentence would push the paths out of sight
 _UNSURE_SHADE = "#ffe8b8"
 
 
@@ -53,7 +53,9 @@ def export_workbook(
                     sheet.write(row, column, cell, style)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(results), len(headings) - 1)
-        sheet.autofit(_WIDEST_COLUMN)
+        sheet.autofit()
+        errors = headings.index("error")
+        sheet.set_column(errors, errors, _ERROR_WIDTH)
     with replacing(path) as file:
         file.write(content.getvalue())
 
