@@ -42,7 +42,9 @@ class AlternatingClusterer(CentreClusterer):
 
     def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
         points = Points(data.x, report)
-        best, cost = self.converge(points, self.first_centres(data, points, rng))
+        first = self.first_centres(data, points, rng)
+        report(0, None, lambda: Snapshot(prototypes=first))
+        best, cost = self.converge(points, first)
         failures = improvements = 0
         while max(failures, improvements) < self.restarts:
             groups = [rows if len(rows) else points.rows for rows in best.members()]
