@@ -18,7 +18,6 @@ from digitpad.algorithms.network.layers import cross_entropy
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
-from digitpad.core.threads import single_threaded_blas
 from digitpad.features.contract import Layout, Learnt
 
 _AUTO_RIDGE = 3.0  # times the standard deviation of the mean feature
@@ -69,14 +68,13 @@ class Lasso(LinearClassifier):
         spread = (total_variance(data.x) / data.layout.width) ** 0.5
         ridge = _AUTO_RIDGE * spread if self.ridge == "auto" else float(self.ridge)
         problem = SparseProblem(data.x, data.y, ridge, note)
-        with single_threaded_blas():
-            if self.strength == "auto":
-                parameters, strength = choose_strength(data, ridge, rng, note)
-            else:
-                (parameters, stronger), strength = problem.start(), float(self.strength)
-                while (stronger := stronger / _RATIO) > strength:
-                    parameters = problem.solve(parameters, stronger, _PATH_TOLERANCE)
-            parameters = problem.solve(parameters, strength, self.tolerance)
+        if self.strength == "auto":
+            parameters, strength = choose_strength(data, ridge, rng, note)
+        else:
+            (parameters, stronger), strength = problem.start(), float(self.strength)
+            while (stronger := stronger / _RATIO) > strength:
+                parameters = problem.solve(parameters, stronger, _PATH_TOLERANCE)
+        parameters = problem.solve(parameters, strength, self.tolerance)
         return {
             **unpacked(parameters),
             "strength": np.array(strength),

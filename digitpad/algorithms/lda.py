@@ -14,7 +14,6 @@ from digitpad.algorithms.moments import class_sums, second_moments
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
-from digitpad.core.threads import single_threaded_blas
 from digitpad.features.contract import Layout, Learnt
 
 _FLOOR = 1e-6  # of a feature's mean square: above what float32 sums lose to rounding
@@ -48,15 +47,13 @@ class Lda(LinearClassifier):
         floor = _FLOOR * np.trace(covariance) / width + 1e-12
         counts = np.bincount(data.y)
         means, priors = class_sums(data.x, data.y, data.classes) / counts[:, None], counts / n
-        with single_threaded_blas():  # the same sums on any number of cores
-            covariance -= (means.T * priors) @ means
+        covariance -= (means.T * priors) @ means
         shrinkage, sphere = self._shrinkage(n, width), max(np.trace(covariance), 0) / width
         covariance *= 1 - shrinkage
         covariance[np.diag_indices(width)] += shrinkage * sphere + floor
         # Measuring from the mean sample changes no probability, and makes clearer weight maps.
         centre = priors @ means
-        with single_threaded_blas():
-            weights = np.linalg.solve(covariance, (means - centre).T).T
+        weights = np.linalg.solve(covariance, (means - centre).T).T
         bias = np.log(priors) - (weights * (means + centre)).sum(axis=1) / 2
         learned = {"means": means, "weights": weights, "bias": bias}
         return {name: array.astype(np.float32) for name, array in learned.items()}

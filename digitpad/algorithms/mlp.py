@@ -17,7 +17,7 @@ from digitpad.algorithms.network.optimisers import Adam, rate_share
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
-from digitpad.core.threads import blocks, share_out, single_threaded_blas
+from digitpad.core.threads import blocks, share_out
 from digitpad.features.contract import Layout, Learnt
 from digitpad.features.pca import principal_components
 
@@ -81,8 +81,7 @@ class Mlp(Classifier):
             (rng.standard_normal((ins, outs), np.float32) / ins**0.5, np.zeros(outs, np.float32))
             for ins, outs in pairwise([x.shape[1], *[self.hidden] * self.layers, data.classes])
         ]
-        with single_threaded_blas():
-            self._train(layers, x, data.y, rng, report)
+        self._train(layers, x, data.y, rng, report)
         learned = {"projection": projection, "offset": offset}
         for index, layer in enumerate(layers):
             learned[f"weights{index}"], learned[f"bias{index}"] = layer

@@ -22,7 +22,7 @@ from digitpad.algorithms.moments import class_sums, total_variance, typical
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report, Snapshot
 from digitpad.core.settings import setting
-from digitpad.core.threads import Tick, blocks, no_tick, share_out, single_threaded_blas
+from digitpad.core.threads import Tick, blocks, no_tick, share_out
 from digitpad.features.contract import Layout
 
 if TYPE_CHECKING:
@@ -51,20 +51,19 @@ class Spectral(FixedClusterer):
     neighbours: int = setting(10, "How many of the most similar digits each is linked to.", 2, 100)
 
     def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
-        with single_threaded_blas():
-            mean, directions = _main_directions(data.x, rng, lambda: report(0))
-            points, copies = _distinct(_projected(data.x, mean, directions, lambda: report(0.1)))
-            index = Index.of(points, rng, lambda: report(0.2))
-            close, reach = self._close_links(index, lambda: report(0.3))
-            wide, tethers = self._wide_links(points, rng, lambda: report(0.5))
-            links = close + _TETHER_SHARE * (tethers + tethers.T)
-            merging = (1 - _WIDE_SHARE) * close + _WIDE_SHARE * wide
-            least = np.inf
-            for found in self._candidates(links, merging, rng, lambda: report(0.6)):
-                cost = cuts.cost(cuts.between(close, found, self.clusters))
-                if cost < least:
-                    least, best = cost, found
-                report(0.6, least, lambda: Snapshot(best[copies]))  # noqa: B023
+        mean, directions = _main_directions(data.x, rng, lambda: report(0))
+        points, copies = _distinct(_projected(data.x, mean, directions, lambda: report(0.1)))
+        index = Index.of(points, rng, lambda: report(0.2))
+        close, reach = self._close_links(index, lambda: report(0.3))
+        wide, tethers = self._wide_links(points, rng, lambda: report(0.5))
+        links = close + _TETHER_SHARE * (tethers + tethers.T)
+        merging = (1 - _WIDE_SHARE) * close + _WIDE_SHARE * wide
+        least = np.inf
+        for found in self._candidates(links, merging, rng, lambda: report(0.6)):
+            cost = cuts.cost(cuts.between(close, found, self.clusters))
+            if cost < least:
+                least, best = cost, found
+            report(0.6, least, lambda: Snapshot(best[copies]))  # noqa: B023
         sizes = np.maximum(np.bincount(best, minlength=self.clusters), 1).astype(np.float32)
         learned = {
             "mean": mean,

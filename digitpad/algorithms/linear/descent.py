@@ -11,7 +11,7 @@ from digitpad.algorithms.moments import second_moments, total_variance, typical
 from digitpad.core.archive import Arrays
 from digitpad.core.lbfgs import Precondition, minimise
 from digitpad.core.progress import Report
-from digitpad.core.threads import blocks, single_threaded_blas, totals
+from digitpad.core.threads import blocks, totals
 
 Loss = Callable[[np.ndarray, np.ndarray], tuple[float, np.ndarray]]
 """From (n, classes) scores and the labels, to the mean loss and its gradient for the scores."""
@@ -48,9 +48,8 @@ def descend(
         return mean + float(np.vdot(pull, parameters)) / 2, gradient + pull
 
     start = np.zeros((data.classes, width + 1), np.float32)
-    with single_threaded_blas():
-        precondition = _whitening(data.x, decay / curvature, lambda *_, **__: report(0))
-        parameters = minimise(evaluate, start, reporting, _ITERATIONS, tolerance, precondition)
+    precondition = _whitening(data.x, decay / curvature, lambda *_, **__: report(0))
+    parameters = minimise(evaluate, start, reporting, _ITERATIONS, tolerance, precondition)
     return unpacked(parameters)
 
 
