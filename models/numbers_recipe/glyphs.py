@@ -14,8 +14,9 @@ import scipy
 from PIL import Image, ImageDraw, ImageFont
 
 from digitpad.core.folders import bundled
-from digitpad.ink.strokes import Strokes, as_strokes, bounds, trace
+from digitpad.ink.strokes import Strokes, as_strokes, trace
 from models.digits_recipe.forms import read_forms, written
+from models.digits_recipe.hands import unit
 from models.digits_recipe.pictures import centre_lines
 
 REFERENCE = Path(os.environ.get("DIGITPAD_REFERENCE_DATA", "../shared/data/reference"))
@@ -35,6 +36,7 @@ class Glyph:
 
 
 Alphabet = dict[str, list[Glyph]]
+Drawing = tuple[str, list[list[list[float]]]]  # a digit and its strokes
 
 
 def glyph(paths: Strokes, filled: bool = False, span: tuple[float, float] | None = None) -> Glyph:
@@ -59,11 +61,11 @@ def load_glyphs(
         lines[str(label)].append(line or outline)
     files = sorted(fonts.rglob("*.*")) if fonts else []
     typefaces = pool.map(_from_font, [f for f in files if f.suffix in (".ttf", ".otf", ".woff")])
-    forms = pool.map(_from_forms, [(16 * seed + i, int(share * 150) + 10) for i in range(16)])
+    forms = pool.map(_from_forms, [(16 * seed + i, int(share * 400) + 10) for i in range(16)])
     return {
         "mnist lines": [dict(lines)],
         "mnist outlines": [dict(outlines)],
-        "pen": _pen_writers(),
+        "pen": pool.map(_from_pen, [(seed, drawings) for drawings in _pen_writers()]),
         "forms": forms,
         "font lines": [line for line, _ in typefaces] or forms,
         "font outlines": [outline for _, outline in typefaces] or forms,
@@ -129,17 +131,41 @@ def _from_forms(job: tuple[int, int]) -> Alphabet:
         span = None if character.isdigit() else (-5 if character in _SHORT_LETTERS else 0, 9)
         for _ in range(count if character.isdigit() else 10):
             paths = written(ways[rng.integers(len(ways))], rng.uniform(0.5, 0.85), rng)
+            paths = _hurried(paths, rng) if character.isdigit() and rng.random() < 0.5 else paths
             alphabet[character].append(glyph(paths, span=span))
     return dict(alphabet)
 
 
-def _pen_writers() -> list[Alphabet]:
-    writers: dict[str, Alphabet] = defaultdict(lambda: defaultdict(list))
+def _pen_writers() -> list[list[Drawing]]:
+    writers = defaultdict(list)
     with (REFERENCE / "strokes" / "pendigits-train.jsonl").open(encoding="utf-8") as lines:
         for record in map(json.loads, lines):
             if record["writer"] not in HELD_OUT_WRITERS:
-                strokes = as_strokes(record["strokes"])
-                corner, far_corner = bounds(strokes)
-                paths = [trace([stroke], (far_corner - corner).max() / 14) for stroke in strokes]
-                writers[record["writer"]][str(record["label"])].append(glyph(paths))
-    return [dict(alphabet) for alphabet in writers.values()]
+                writers[record["writer"]].append((str(record["label"]), record["strokes"]))
+    return list(writers.values())
+
+
+def _from_pen(job: tuple[int, list[Drawing]]) -> Alphabet:
+    seed, drawings = job
+    rng, alphabet = np.random.default_rng(seed), defaultdict(list)
+    for digit, strokes in drawings:
+        paths = [trace([stroke], 1 / 14) for stroke in unit(as_strokes(strokes))]
+        alphabet[digit] += [glyph(paths), glyph(_hurried(paths, rng)), glyph(_hurried(paths, rng))]
+    return dict(alphabet)
+
+
+def _hurried(strokes: Strokes, rng: np.random.Generator) -> Strokes:
+    """Corners are rounded, strokes miss each other, and the pen runs on or stops short."""
+    paths, rounding = [], rng.uniform(0.1, 1.3)
+    for stroke in unit(strokes):
+        path = trace([stroke], 1 / 16)
+        path = scipy.ndimage.gaussian_filter1d(path, rounding, axis=0, mode="nearest")
+        for _ in range(2 * (len(path) > 5)):  # each end in turn
+            path, chance = path[::-1], rng.random()
+            if chance < 0.25:
+                onwards = (path[-1] - path[-4]) * rng.uniform(0.3, 1.6) + rng.normal(0, 0.03, 2)
+                path = np.vstack([path, path[-1] + onwards])
+            elif chance < 0.45:
+                path = path[: len(path) - rng.integers(len(path) // 12 + 1)]
+        paths.append(path + rng.normal(0, 0.035, 2))
+    return [np.concatenate(paths)] if rng.random() < 0.08 else paths

@@ -12,16 +12,18 @@ import numpy as np
 
 Shape = tuple[int, int]
 
+_NOISE_SIDE = 3072  # longer than any scene
+
 
 @cache
 def _white_noise() -> np.ndarray:
-    return np.random.default_rng(0).standard_normal((1024, 1024), np.float32)
+    return np.random.default_rng(0).standard_normal((_NOISE_SIDE, _NOISE_SIDE), np.float32)
 
 
 def noise(shape: Shape, grain: float, random: Random, long: float = 1.0) -> np.ndarray:
     """Of deviation about 1, in blobs `grain` pixels high and `long` times as wide."""
     rows, columns = math.ceil(shape[0] / grain) + 1, math.ceil(shape[1] / (grain * long)) + 1
-    top, left = random.randrange(1024 - rows), random.randrange(1024 - columns)
+    top, left = random.randrange(_NOISE_SIDE - rows), random.randrange(_NOISE_SIDE - columns)
     patch = _white_noise()[top : top + rows, left : left + columns]
     if grain == long == 1:
         return patch[:-1, :-1]

@@ -20,19 +20,19 @@ def line_text(random: Random) -> str:
         return _digits(random, 1) + ("." if random.random() < 0.08 else "")
     if chance < 0.19:
         return random.choice(UNLIKE_DIGITS)
-    if chance < 0.215:
+    if chance < 0.235:
         return _word(random)
     text = _number(random)
     if random.random() < 0.09:
         text = random.choice(_BEFORE) + text
     if random.random() < 0.3:
         text += random.choice(_AFTER)
-    if chance < 0.24:
+    if chance < 0.265:
         return f"{_word(random)} {text}" if random.random() < 0.7 else f"{text} {_word(random)}"
-    if chance < 0.25:
+    if chance < 0.272:
         letter = random.choice(UNLIKE_DIGITS)
         return letter + text if random.random() < 0.5 else text + letter
-    return f"{text} {_digits(random, random.randint(1, 3))}" if chance < 0.32 else text
+    return f"{text} {_digits(random, random.randint(1, 3))}" if chance < 0.34 else text
 
 
 def _number(random: Random) -> str:
@@ -60,9 +60,8 @@ def _digits(random: Random, count: int) -> str:
 
 
 def _word(random: Random) -> str:
-    if random.random() < 0.5:
-        return random.choice(_WORDS.split())
-    letters = random.choices(string.ascii_lowercase, k=random.randint(1, 4))
+    letters = random.choices(string.ascii_lowercase + "eilost", k=random.randint(1, 5))
     letters += random.choices("acdefhkmnruvw", k=2)
     random.shuffle(letters)
-    return "".join(letters).capitalize() if random.random() < 0.4 else "".join(letters)
+    word = random.choice(_WORDS.split()) if random.random() < 0.3 else "".join(letters)
+    return random.choices([word, word.capitalize(), word.upper()], [5, 3, 1])[0]

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import time
+import traceback
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
@@ -18,7 +19,7 @@ from models.numbers_recipe.samples import PAGE_SHAPES, Glyphs, Sample, page_samp
 _CHUNK = 32  # samples that a worker hands over at once
 _KEPT = 1280 * _CHUNK  # samples of each shape
 _SHOWINGS = 2.5  # of each sample on a CPU, where making one costs about as much as learning it
-_BATCH = {"cuda": {"reader": 384, "finder": 96}, "cpu": {"reader": 24, "finder": 8}}
+_BATCH = {"cuda": {"reader": 512, "finder": 96}, "cpu": {"reader": 24, "finder": 8}}
 _WARM_UP = 100  # steps
 _REPORTS = 12
 
@@ -69,10 +70,14 @@ def _make_samples(name: str, glyphs: Glyphs, seed: str, queue: Queue) -> None:
     cv2.setNumThreads(0)
     random, waiting = Random(seed), defaultdict(list)
     while True:
-        if name == "reader":
-            sample = strip_sample(glyphs, random)
-        else:
-            sample = page_sample(glyphs, random.choice(PAGE_SHAPES), random)
+        try:
+            if name == "reader":
+                sample = strip_sample(glyphs, random)
+            else:
+                sample = page_sample(glyphs, random.choice(PAGE_SHAPES), random)
+        except Exception:  # one freak scene in millions must not leave the fit waiting for ever
+            traceback.print_exc(-1)
+            continue
         alike = waiting[sample["x"].shape]
         alike.append(sample)
         if len(alike) == _CHUNK:
@@ -119,9 +124,10 @@ def fit(
     others = [p for p in network.parameters() if all(p is not kernel for kernel in kernels)]
     optimisers = Muon(kernels, {}), torch.optim.Adam(others, betas=(0.9, 0.98))
     losses_of = reader_losses if name == "reader" else finder_losses
-    start, history, reports = time.monotonic(), [], 0
+    clock = time.monotonic if device == "cuda" else time.process_time  # whatever else is running
+    start, history, reports = clock(), [], 0
     for step, (batch, made) in enumerate(_batches(queue, _BATCH[device][name], device), 1):
-        done = (time.monotonic() - start) / (60 * minutes)
+        done = (clock() - start) / (60 * minutes)
         # Batches of one shape have statistics of their own: end on those that reading will use.
         network.train(done < 0.4)
         losses = losses_of(network, batch)

@@ -11,12 +11,13 @@ from models.numbers_recipe.glyphs import Alphabet, Glyph
 
 SOURCES = {
     "mnist lines": 27,
-    "mnist outlines": 11,
-    "pen": 17,
-    "forms": 38,
-    "font lines": 10,
-    "font outlines": 5,
+    "mnist outlines": 10,
+    "pen": 14,
+    "forms": 27,
+    "font lines": 14,
+    "font outlines": 8,
 }
+_LINES = ["mnist lines", "pen", "forms", "font lines"]
 _ARC = np.array([[(1 - t) ** 2, 2 * t * (1 - t), t**2] for t in np.linspace(0, 1, 7)], np.float32)
 
 
@@ -47,16 +48,17 @@ class Writer:
         self.glyphs, self.random = glyphs, random
         self.source = self._any_source()
         self.alphabet = random.choice(glyphs[self.source])
-        self.letters = random.choice(glyphs[random.choice(["font lines", "font lines", "forms"])])
+        lettering = random.choices(["font lines", "font outlines", "forms"], [5, 3, 2])[0]
+        self.letters = self.alphabet if "font" in self.source else random.choice(glyphs[lettering])
         self.mixed = random.choice([0, 0, 0.3, 0.8]) * ("outlines" not in self.source)
         self.habits: dict[str, Glyph] = {}
         self.slant = random.choice([random.gauss(0.02, 0.08), random.gauss(0.25, 0.22)])
-        self.width = max(0.72, math.exp(random.gauss(0.05, 0.19)))
+        self.width = max(0.62, math.exp(random.gauss(0.03, 0.21)))
         spacing = random.choices([(-0.1, 0.06), (0.04, 0.3), (0.3, 1.2)], [30, 56, 14])[0]
         self.gap = random.uniform(*spacing)
         if random.random() < 0.25:  # a bare line, which must be learnt apart from a printed rule
             self.habits["1"] = arc((0.05, 0), (0.05 + random.gauss(0, 0.02), 0.5), (0.05, 1))
-        self.untidy = random.uniform(0.2, 1.2)
+        self.untidy = random.uniform(0.2, 1.4)
         self.joins = random.choice([0, 0, 0, 0.15, 0.5]) * (self.gap < 0.35)
         self.joins_zeros = random.random() < 0.3 and self.gap < 0.35
         self.sizes = self._sizes()
@@ -129,7 +131,7 @@ class Writer:
             return self.habits[character]
         alphabet = self.alphabet if character.isdigit() else self.letters
         if character.isdigit() and random.random() < self.mixed:
-            alphabet = random.choice(self.glyphs[random.choice(["mnist lines", "pen", "forms"])])
+            alphabet = random.choice(self.glyphs[random.choice(_LINES)])
         ways = alphabet.get(character) or random.choice(self.glyphs["forms"]).get(character)
         self.habits[character] = random.choice(ways or self.glyphs["forms"][0]["n"])
         return self.habits[character]
