@@ -4,6 +4,7 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Callable
+from time import monotonic, sleep
 from typing import Any
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
@@ -15,7 +16,7 @@ from digitpad.core.progress import Cancelled, Progress, Watch
 Work = Callable[[Watch], Any]
 """A plain function of a watcher. It must touch no widget."""
 
-_NEWS_MS = 33
+_FIRST_NEWS_MS, _NEWS_MS = 30, 125  # news slows to this pace, as showing it takes from the work
 _STACK_BYTES = 8 << 20  # OpenBLAS overflows the default on macOS
 
 
@@ -50,6 +51,7 @@ class _Worker(QThread):
         self.unpaused = threading.Event()
         self.unpaused.set()
         self.cancelling = False
+        self.resting_until = 0.0
         self.outcome: tuple[str, Any] | None = None
 
     def run(self) -> None:
@@ -66,6 +68,8 @@ class _Worker(QThread):
         self.news.append(progress)
         if progress.stage == loading.STAGE:
             return  # it is mid-import: stopping there would hold up or break other jobs' imports
+        if (rest := self.resting_until - monotonic()) > 0:
+            sleep(rest)
         self.unpaused.wait()
         if self.cancelling:
             raise Cancelled
@@ -86,7 +90,7 @@ class Job(QObject):
         self._worker = _Worker(work)
         self._worker.setParent(self)
         self._worker.finished.connect(self.finish)
-        self._timer = QTimer(self, interval=_NEWS_MS)
+        self._timer = QTimer(self, interval=_FIRST_NEWS_MS)
         self._timer.timeout.connect(self._pass_news)
 
     def start(self) -> None:
@@ -99,6 +103,10 @@ class Job(QObject):
             self._worker.unpaused.clear()
         else:
             self._worker.unpaused.set()
+
+    def rest(self, seconds: float) -> None:
+        """Pause from its next report until so long from now."""
+        self._worker.resting_until = monotonic() + seconds
 
     def cancel(self) -> None:
         """Stop the work at its next report. Work that makes none runs to its end."""
@@ -122,6 +130,7 @@ class Job(QObject):
         self.deleteLater()
 
     def _pass_news(self) -> None:
+        self._timer.setInterval(min(2 * self._timer.interval(), _NEWS_MS))
         waiting = self._worker.news
         if news := [waiting.popleft() for _ in range(len(waiting))]:
             self.progressed.emit(news)

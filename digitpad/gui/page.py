@@ -1,4 +1,4 @@
-"""What a page is, and the list of them. A new page is one module and one line here."""
+"""What a page is, and the list of them. A new page is one module, a line here and a guide."""
 
 from collections.abc import Callable
 from importlib import import_module

@@ -20,6 +20,7 @@ from digitpad.lab.model import Model
 _BUILT_AT_START = ("Draw", "Train")
 _SMALLEST_TEXT, _LARGEST_TEXT, _TEXT_STEP = 0.875, 2.0, 0.125
 _DESIGNED_FOR = QSize(1280, 720)
+_TITLE_BAR = QSize(0, 32)  # the system adds it, and tells its height only once the window shows
 _SETTLED_MS = 150  # after a resize
 
 
@@ -33,7 +34,7 @@ class MainWindow(QMainWindow):
         self._resized.timeout.connect(self._restyle)
         self.setWindowTitle("digitpad")
         self.setWindowIcon(QIcon(str(bundled("resources/icon.svg"))))
-        room = self.screen().availableSize()
+        room = self.screen().availableSize() - _TITLE_BAR
         self.resize((room * 2 / 3).expandedTo(_DESIGNED_FOR).boundedTo(room))
         self.restoreGeometry(QByteArray.fromBase64(state.recall("geometry", "").encode()))
         self._restyle()

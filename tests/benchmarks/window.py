@@ -9,8 +9,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
-from statistics import median
-from time import perf_counter, thread_time
+from time import perf_counter, process_time, thread_time
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
@@ -154,21 +153,29 @@ def crowd(window):
     idle(window)
 
 
+def clocks():
+    return np.array([perf_counter(), process_time()])
+
+
 def overhead(window):
     page = window.page("Train")
     for name, limit in (("kmeans", None), ("mlp", 20_000)):
         in_window, in_api = [], []
-        for _ in range(3):
+        for _ in range(5):
             start_training(window, name, "mnist16", limit)
-            began = perf_counter()
-            run_until(lambda: page.strip.job is None)
-            in_window.append(perf_counter() - began)
+            loop, began = QEventLoop(), clocks()
+            page.strip.job.ended.connect(loop.quit)  # polling for the end would slow the run
+            loop.exec()
+            in_window.append(clocks() - began)
             idle(window)
-            began = perf_counter()
+            began = clocks()
             run_training(page.form.run())
-            in_api.append(perf_counter() - began)
-        ratio = median(in_window) / median(in_api)
-        print(f"{name} from the window: {median(in_window):.2f} s, {ratio:.2f} times the API")
+            in_api.append(clocks() - began)
+        typical = np.median(in_window, axis=0)
+        wall, cpu = typical / np.median(in_api, axis=0)
+        print(
+            f"{name} from the window: {typical[0]:.2f} s, {wall:.2f} times the API (CPU {cpu:.2f})"
+        )
 
 
 def cancel(window):

@@ -2,6 +2,7 @@ import threading
 
 from digitpad.core import loading
 from digitpad.core.progress import Progress
+from digitpad.gui import jobs
 from digitpad.gui.jobs import Lane
 from tests.gui.driving import settle
 
@@ -35,6 +36,16 @@ def test_a_lane_keeps_order_and_forgets_what_was_replaced(window):
         lane.replace(lambda watch, number=number: number, heard.append)
     settle(window)
     assert heard == [0, 1, 2, 5]
+
+
+def test_a_job_rests_at_its_next_report_and_then_goes_on(window, monkeypatch):
+    asked, rests = threading.Event(), []
+    monkeypatch.setattr(jobs, "sleep", rests.append)
+    job = window.state.jobs.run(lambda watch: asked.wait(9) and watch(Progress("Training", 0)))
+    job.rest(60)
+    asked.set()
+    settle(window)
+    assert len(rests) == 1 and 0 < rests[0] <= 60
 
 
 def test_work_that_is_queued_at_closing_is_still_done(window):

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from digitpad.data.lessons import stored_lessons
-from digitpad.gui.draw import asking
+from digitpad.gui.draw import guessing
 from digitpad.ink.strokes import bounds
 from digitpad.reading.digit import recognise
 from digitpad.reading.result import Character, Reading
@@ -26,7 +26,7 @@ def read_each_stroke(strokes, model):
 
 @pytest.fixture
 def page(window, monkeypatch):
-    monkeypatch.setattr(asking, "read", read_each_stroke)
+    monkeypatch.setattr(guessing, "read", read_each_stroke)
     draw(window, SEVEN, 180, (150, 70))
     draw(window, ONE, 180, (360, 70))
     settle(window)

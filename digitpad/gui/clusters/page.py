@@ -36,6 +36,7 @@ from digitpad.lab.runs import Run, run_training
 from digitpad.lab.views import learned_pictures
 
 _EXAMPLE, _EXAMPLE_SAMPLES = "kmeans:init=random,restarts=0", 5000
+_START = "The starting centres. Next, each digit joins its nearest."
 
 
 class ClustersPage(Page):
@@ -189,6 +190,7 @@ class ClustersPage(Page):
         elif frame and self._model and (result := self._model.results.frames[-1]).sizes is not None:
             tally = views.tally(result, self._names())  # this frame has no counts of its own
         text = views.headline(frame, namer) if frame else ""
+        text = _START if self.replay.at_start else text
         self.finding.setText(text)
         self.finding.setToolTip(plain_tip(text))
         self.overview.show_tally(tally)

@@ -51,12 +51,18 @@ class Replay(QWidget):
         return self._frames[self.transport.frame] if self._frames else None
 
     @property
+    def at_start(self) -> bool:
+        """Whether the centres have been placed, and nothing else has happened."""
+        frame = self.frame
+        return frame is not None and frame.sizes is not None and not frame.sizes.any()
+
+    @property
     def namer(self) -> Model | None:
         """The model, where the frame on show is its result and so takes its names."""
         return self._model if self.transport.at_result else None
 
     def show_model(self, model: Model, frames: tuple[Frame, ...]) -> None:
-        self._model, self._frames = model, frames
+        self._model, self._frames = model, _with_empty_start(frames)
         self.transport.show_steps([frame.step for frame in frames])
         if len(model.results.curve):
             # The card is too low for a long axis label, so its title names the objective.
@@ -88,7 +94,7 @@ class Replay(QWidget):
 
     def _show_frame(self) -> None:
         frame = self.frame
-        means = [Tab(numbered_means(frame, self.namer), _MEANS_NOTE)] if frame else []
+        means = [Tab(self._means(frame), _MEANS_NOTE)] if frame else []
         self.pictures.show_tabs([*means, *map(Tab, self._learned)])
         self._mark_cluster()
         if self._model:
@@ -100,6 +106,14 @@ class Replay(QWidget):
             text = format(value, ",.0f" if abs(value) >= 10_000 else ".5g") if step else "Start"
             self.chart.mark(None if self.transport.at_result or not step else step)
             self.curve.describe(*((text, objective) if self._wide else (f"{text} · {objective}",)))
+
+    def _means(self, frame: Frame) -> ImageGrid:
+        means = numbered_means(frame, self.namer)
+        if self.at_start:  # a blank line for the purity, or the pictures would change their size
+            return replace(
+                means, captions=[text.replace("digits", "digits\n") for text in means.captions]
+            )
+        return means
 
     def _shows_means(self) -> bool:
         return bool(self._frames) and self.pictures.tabs.currentIndex() == 0
@@ -113,3 +127,14 @@ class Replay(QWidget):
 
     def _seek(self, click: Any) -> None:
         self.transport.go_near(self.chart.getViewBox().mapSceneToView(click.scenePos()).x())
+
+
+def _with_empty_start(frames: tuple[Frame, ...]) -> tuple[Frame, ...]:
+    """Starting centres come with no counts. They get counts of zero, to line up with the rest."""
+    if len(frames) < 2 or frames[0].step or frames[0].sizes is not None or frames[1].sizes is None:
+        return frames
+    table = None if frames[1].table is None else 0 * frames[1].table
+    start = replace(
+        frames[1], step=0, means=frames[0].means, sizes=0 * frames[1].sizes, table=table
+    )
+    return start, *frames[1:]

@@ -2,96 +2,25 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter, sleep
+from typing import TypeGuard
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import scipy
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.core.progress import Progress, Watch
 from digitpad.core.threads import single_threaded_blas
+from digitpad.gui.draw.guessing import Answer, Ink, one_digit, whole_number
 from digitpad.gui.jobs import Lane, explain
-from digitpad.gui.state import AppState, Digit, Kept
-from digitpad.ink.centring import centres_of_mass
-from digitpad.ink.framing import Stages
-from digitpad.ink.strokes import Strokes, bounds
-from digitpad.lab.model import Model
-from digitpad.reading.digit import Guess, guess_from, recognise, recognise_picture
+from digitpad.gui.state import AppState, Kept
+from digitpad.ink.strokes import Strokes
 from digitpad.reading.read import read
-from digitpad.reading.result import Reading
 
-
-@dataclass(frozen=True)
-class Uncentred:
-    """Strokes in the canvas's measure, to be sized as usual but left where they were drawn."""
-
-    strokes: Strokes
-
-
-Ink = Strokes | Digit | Uncentred
-
-# Shares of the grid. The digit has been enlarged, so its true offset would push it off the edge.
-_SHIFT_PER_HEIGHT, _FURTHEST_SHIFT = 0.45, 0.25
 _QUICK_SECONDS = 0.016  # one frame
+_OTHERS_SECONDS = 0.3  # between the other models' answers, while the pen is down
 _MOST_QUICK_STROKES = 8  # a longer number takes more than a frame with any model
-
-
-@dataclass(frozen=True)
-class Answer:
-    kept: Kept
-    ink: Ink  # of one digit
-    guess: Guess | None = None
-    problem: str = ""  # why there is no guess
-    number: Reading | None = None  # where the ink is one digit of several
-    place: int = -1  # which of the number's characters it is
-    centred: Guess | None = None  # where the ink is uncentred: the answer if it were not
-
-
-def guess_of(model: Model, ink: Ink) -> Guess:
-    if isinstance(ink, Uncentred):
-        return guess_from(model, _left_in_place(model.framing.strokes(ink.strokes), ink.strokes))
-    if not isinstance(ink, Digit):
-        return recognise(ink, model)
-    if ink.framing is None or not model.framing.resembles(ink.framing) or not ink.image.any():
-        return recognise_picture(ink.image, model)
-    # As in scoring, a dataset's digit reaches its own kind of model untouched.
-    image, stages = ink.image, model.framing.picture(ink.image)
-    row, column = centres_of_mass(image[None])[0].tolist()
-    as_it_is = replace(stages, centre=(row, column), shift=(0, 0), centred=image, grid=image)
-    return guess_from(model, as_it_is)
-
-
-def _left_in_place(stages: Stages, strokes: Strokes) -> Stages:
-    middle = np.mean(bounds(strokes), axis=0)[::-1]
-    share = np.clip(_SHIFT_PER_HEIGHT * middle, -_FURTHEST_SHIFT, _FURTHEST_SHIFT)
-    shift = np.rint(share * stages.grid.shape).astype(int)
-    centred, grid = (
-        scipy.ndimage.shift(picture, shift - stages.shift, order=0)
-        for picture in (stages.centred, stages.grid)
-    )
-    return replace(stages, shift=(int(shift[0]), int(shift[1])), centred=centred, grid=grid)
-
-
-def _one_digit(kept: Kept, ink: Ink) -> Answer:
-    return Answer(kept, ink, guess_of(kept.model, ink))
-
-
-def _whole_number(place: int, kept: Kept, ink: Ink) -> Answer:
-    """The answer to the digit at `place`, or to the last one where there is no such place."""
-    if isinstance(ink, Uncentred):
-        return replace(_one_digit(kept, ink), centred=recognise(ink.strokes, kept.model))
-    if not isinstance(ink, list) or not ink:
-        return _one_digit(kept, ink)
-    number = read(ink, kept.model)
-    places = [at for at, character in enumerate(number.characters) if character.strokes]
-    if number.guess is not None or not places:
-        return Answer(kept, ink, number.guess or guess_of(kept.model, ink))
-    place = place if place in places else places[-1]
-    digit = _one_digit(kept, number.characters[place].strokes or [])
-    return replace(digit, number=number, place=place)
 
 
 def warm_up(watch: Watch) -> None:
@@ -111,6 +40,7 @@ class Asker(QObject):
         self._state = state
         self._first, self._others = Lane(state.jobs), Lane(state.jobs)
         self._seconds: WeakKeyDictionary[Kept, float] = WeakKeyDictionary()
+        self._others_asked = 0.0
 
     @property
     def reading(self) -> bool:
@@ -120,9 +50,16 @@ class Asker(QObject):
         self._first.clear()
         if (kept := self._state.current) is None:
             return
-        reader = partial(self._answer, partial(_whole_number, place), kept, ink)
+        if pen_down:
+            how = one_digit if _is_tall(ink) and len(ink) <= 2 else partial(whole_number, place)
+            self._first.add(lambda watch: self._answer(how, kept, ink), self._follow_pen)
+            return
+        reader = partial(self._answer, partial(whole_number, place), kept, ink)
         quick = kept.built_in or self._cost(kept) < _QUICK_SECONDS
-        at_once = not ink or (quick and not pen_down and _is_light(ink))
+        at_once = not ink or (quick and _is_light(ink))
+        if at_once and ink:
+            for job in self._state.jobs.running:  # each would take turns at the interpreter
+                job.rest(_QUICK_SECONDS)
         if at_once and kept.built_in and (glance := self._glance(kept, ink)):
             self.read.emit(glance)
             self._first.add(lambda watch: sleep(_QUICK_SECONDS))  # the glance is painted first
@@ -134,14 +71,18 @@ class Asker(QObject):
 
     def _glance(self, kept: Kept, ink: Ink) -> Answer | None:
         """A sure answer to ink that is shaped like one digit, well before the reader agrees."""
-        if not isinstance(ink, list) or not ink:
-            return None
-        width, height = np.ptp(np.concatenate(ink), axis=0)
-        answer = self._answer(_one_digit, kept, ink) if width <= height else None
+        answer = self._answer(one_digit, kept, ink) if _is_tall(ink) else None
         return answer if answer and answer.guess and answer.guess.sure else None
+
+    def _follow_pen(self, first: Answer) -> None:
+        if perf_counter() - self._others_asked < _OTHERS_SECONDS:
+            self.read.emit(first)
+        else:
+            self._ask_others(first)
 
     def _ask_others(self, first: Answer) -> None:
         self._others.clear()
+        self._others_asked = perf_counter()
         self.read.emit(first)
         others = sorted(
             (each for each in self._state.models if each is not first.kept), key=self._cost
@@ -149,10 +90,10 @@ class Asker(QObject):
 
         def work(watch: Watch) -> None:
             for kept in others:
-                watch(Progress("Asking", 0, partial=self._answer(_one_digit, kept, first.ink)))
+                watch(Progress("Asking", 0, partial=self._answer(one_digit, kept, first.ink)))
 
         if not first.ink:
-            self.answered.emit([_one_digit(kept, []) for kept in others])
+            self.answered.emit([one_digit(kept, []) for kept in others])
         elif others:
             self._others.add(work, news=self._pass_on)
 
@@ -173,6 +114,14 @@ class Asker(QObject):
 
     def _pass_on(self, news: list[Progress]) -> None:
         self.answered.emit([progress.partial for progress in news])
+
+
+def _is_tall(ink: Ink) -> TypeGuard[Strokes]:
+    """Whether it is strokes in the shape of one digit."""
+    if not isinstance(ink, list) or not ink:
+        return False
+    width, height = np.ptp(np.concatenate(ink), axis=0)
+    return bool(width <= height)
 
 
 def _is_light(ink: Ink) -> bool:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QTabBar
 
 from digitpad.core.progress import Watch
-from digitpad.gui.draw.asking import Answer
+from digitpad.gui.draw.guessing import Answer
 from digitpad.gui.jobs import Lane, or_reason
 from digitpad.gui.state import AppState, Kept
 from digitpad.gui.theme import colours, scaled

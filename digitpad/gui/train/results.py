@@ -31,7 +31,7 @@ from digitpad.lab.recording import Frame
 from digitpad.lab.runs import Run
 from digitpad.lab.views import cluster_means, label_text, learned_pictures, objective_curve
 
-_REDRAW_MS = 200  # any more often, and watching a run would slow it
+_REDRAW_MS = 300  # any more often, and watching a run would slow it
 _MEASURES = {
     "error": ("Test error", "The share of held-out digits that it reads wrongly."),
     "purity": ("Purity", "The share of digits that agree with most of their cluster."),

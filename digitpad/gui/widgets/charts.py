@@ -52,6 +52,7 @@ class ChartView(pg.PlotWidget, Picture):
         if isinstance(figure, Plot) and _same_frame(before, figure):
             for index, (curve, series) in enumerate(zip(self._curves, figure.series, strict=True)):
                 curve.setData(*_points(series), **self._look(figure, series, index))
+            self.getViewBox().updateAutoRange()  # left to the painting, it would paint twice
         else:
             self.mark(None)
             self._rebuild()

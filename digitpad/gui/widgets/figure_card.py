@@ -116,10 +116,6 @@ class Tab:
 class _Tabs(QTabBar):
     """Where there is too little room, every title but the chosen one is cut short."""
 
-    def __init__(self) -> None:
-        super().__init__(expanding=False, elideMode=Qt.TextElideMode.ElideRight)
-        self.setStyleSheet("QTabBar { font-weight: 600; }")  # measured as they are painted
-
     def minimumTabSizeHint(self, index: int) -> QSize:
         chosen = index == self.currentIndex()
         return self.tabSizeHint(index) if chosen else super().minimumTabSizeHint(index)
@@ -131,7 +127,7 @@ class FigureTabs(FigureCard):
     def __init__(
         self, state: AppState, title: str = "", *views: QWidget, empty: EmptyState | None = None
     ) -> None:
-        self.tabs = _Tabs()
+        self.tabs = _Tabs(expanding=False, elideMode=Qt.TextElideMode.ElideRight)
         self.tabs.setAccessibleName(title)
         self._shown: list[Tab] = []
         super().__init__(state, title, *views, empty=empty)

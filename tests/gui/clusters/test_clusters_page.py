@@ -51,7 +51,10 @@ def test_the_empty_page_fills_itself_and_plays(window, qtbot, monkeypatch):
 def test_the_replay_steps_and_plays_with_its_curve(window, qtbot, page):
     transport, results = page.replay.transport, page.kept.model.results
     press(window, "<")
+    assert transport.position.text() == "Start" and "starting centres" in page.finding.text()
+    first = page.replay.grid.picture_rect(0)
     click(transport.next_button)
+    assert page.replay.grid.picture_rect(0) == first
     press(window, ".")
     press(window, ",")
     frame = results.frames[1]
@@ -178,7 +181,7 @@ def test_without_its_dataset_a_model_still_replays_and_takes_names(window, qtbot
     page = visit(window, "Clusters")
     assert "letters.npz" in page.overview.empty.text.text() and not message(window)
     press(window, "<")
-    assert page.replay.frame.step == 1
+    assert page.replay.frame.step == 0
     press(window, "F2")
     qtbot.keyClicks(page.members.name_box, "j")
     press(window.focusWidget(), "Return")
