@@ -14,7 +14,17 @@ from digitpad.gui.draw.examples import example
 from digitpad.gui.read import ledger
 from digitpad.gui.read import page as read_page
 from digitpad.ink.strokes import draw
-from tests.gui.driving import LEFT, activate, answer_dialog, click, message, press, settle, text_of
+from tests.gui.driving import (
+    LEFT,
+    activate,
+    answer_dialog,
+    click,
+    message,
+    press,
+    settle,
+    text_of,
+    train,
+)
 from tests.gui.dropping import drop
 
 
@@ -148,6 +158,15 @@ def test_a_small_number_on_a_large_page_gets_a_close_up(window, folder):
     assert checking.close_up.isVisible() and near.height() > 2 * far.height()
     assert checking.close_up.rect().contains(near.toRect()) and not checking.grab().isNull()
     assert not opened(window, folder / "a.png").checking.close_up.isVisible()
+
+
+def test_a_list_read_by_a_trained_model_is_read_again_by_the_built_in(window, folder):
+    train(window, "naive-bayes", limit=20)
+    page = opened(window, folder)
+    assert ("a.png", "7", "sure") not in listed(page)
+    press(window, "Ctrl+B")
+    settle(window)
+    assert window.state.current.built_in and ("a.png", "7", "sure") in listed(page)
 
 
 def test_corrections_outlive_the_window_and_a_second_reading(open_window, folder):

@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QObject
@@ -30,7 +31,15 @@ from digitpad.gui.read.results import Results, on_one_line
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import PAD
 from digitpad.gui.widgets import dialogs
-from digitpad.gui.widgets.basics import Card, ElidedLabel, EmptyState, action_button, column, row
+from digitpad.gui.widgets.basics import (
+    Card,
+    ElidedLabel,
+    EmptyState,
+    action_button,
+    column,
+    restyle,
+    row,
+)
 from digitpad.gui.widgets.export import save_png
 from digitpad.gui.widgets.job_strip import JobStrip
 from digitpad.gui.widgets.split import side_by_side
@@ -111,6 +120,9 @@ class ReadPage(Page):
         self._all = self.command(
             "Read this part of every picture", "Shift+F5", self._read_all_again
         )
+        self._built_in = self.command(
+            "Use the built-in model", "Ctrl+B", self._use_built_in, "And read the list again"
+        )
         self.separate()
         self._revert = self.command("Take back the correction", "Ctrl+U", self._take_back)
         self._back = self.command(
@@ -138,10 +150,14 @@ class ReadPage(Page):
         self._stack = QStackedWidget()
         self._stack.addWidget(Card("", (invitation, 1)))
         self._stack.addWidget(self.checking)
-        self._model_name = ElidedLabel(role="muted")
+        self._model_name = ElidedLabel()
+        restyle(self._model_name, tone="caution")
+        self._built_in_button = action_button(self._built_in, "quiet")
         self.results.add(self.strip)
         opening = (action_button(each, text=each.text()) for each in (files, folder, paste))
-        tools = row(*opening, (self._model_name, 1), action_button(self._clear))
+        tools = row(
+            *opening, (self._model_name, 1), self._built_in_button, action_button(self._clear)
+        )
         cards = side_by_side((self._stack, 4), (self.results, 3))
         self.setLayout(column(tools, (cards, 1), gap=PAD))
 
@@ -152,6 +168,13 @@ class ReadPage(Page):
         current = self.state.current
         name = current.name if current and not current.built_in else ""
         self._model_name.setText(name and f"Digits are read by '{name}', the model in use.")
+        self._built_in_button.setVisible(bool(name) and self.state.models[0].built_in)
+        self._enable()
+
+    def _use_built_in(self) -> None:
+        self.state.choose(self.state.models[0])
+        for within, entries in groupby(self.results.entries, lambda entry: entry.within):
+            self.open([Path(entry.file) for entry in entries], within)
 
     def _choose_files(self) -> None:
         self.open(dialogs.open_paths(self, "Open pictures", _PICTURES))
@@ -277,6 +300,9 @@ class ReadPage(Page):
         entry = self.results.current
         for action in (self._whole, self._all, self._export):
             action.setEnabled(entry is not None)
+        self._built_in.setEnabled(
+            self._built_in_button.isVisibleTo(self) and self.strip.job is None
+        )
         for action in (self._clear, self._remove):
             action.setEnabled(entry is not None and self.strip.job is None)
         self._back.setEnabled(bool(self._accepted))
