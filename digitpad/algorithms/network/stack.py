@@ -1,5 +1,6 @@
 """A convolutional network while it trains: its blocks in order, and their gradients."""
 
+from functools import reduce
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,8 +19,11 @@ class Gradients(NamedTuple):
     @classmethod
     def mean(cls, parts: list[Self]) -> Self:
         losses, *groups = zip(*parts, strict=True)
-        means = ([sum(each) / len(parts) for each in zip(*group, strict=True)] for group in groups)
-        return cls(sum(losses) / len(parts), *means)
+        kernels, others, statistics = (
+            [reduce(np.add, each) / len(parts) for each in zip(*group, strict=True)]
+            for group in groups
+        )
+        return cls(sum(losses) / len(parts), kernels, others, statistics)
 
 
 class Network:
