@@ -113,6 +113,7 @@ def apply_theme(theme: str, text_scale: float = 1.0) -> None:
         radius=f"{RADIUS}px",
         icons=bundled("resources/icons").as_posix(),
     )
+    app.setStyleSheet("")  # replacing one sheet by another takes Qt five times as long
     app.setPalette(_palette(chosen))
     app.setStyleSheet(_LENGTH.sub(lambda length: f"{scaled(int(length[1]))}px", sheet))
 

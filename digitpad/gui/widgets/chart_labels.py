@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics
 
-from digitpad.gui.theme import GAP, PAD, TIGHT
+from digitpad.gui.theme import GAP, PAD, TIGHT, scaled
 
 SWATCH = 14  # the room for a series' symbol before its name
 _NEARLY_AS_CLOSE = 6  # places
@@ -45,7 +45,7 @@ def key_places(names: Sequence[str], metrics: QFontMetrics, width: int) -> list[
     """Where each entry of the key goes, in as many lines as they need."""
     places, left, top = [], 0, 0
     for name in names:
-        wide = SWATCH + metrics.horizontalAdvance(name) + PAD
+        wide = scaled(SWATCH + PAD) + metrics.horizontalAdvance(name)
         if left and left + wide > width:
             left, top = 0, top + metrics.height()
         places.append(QRectF(left, top, wide, metrics.height()))
@@ -64,13 +64,14 @@ def name_places(
 
     A place that is nearly as close is better if none of the `lines` runs through it.
     """
-    taken = [QRectF(point.x() - TIGHT, point.y() - TIGHT, GAP, GAP) for point in points]
+    gap = scaled(GAP)
+    taken = [QRectF(point.x() - gap / 2, point.y() - gap / 2, gap, gap) for point in points]
     for name, point in zip(names, points, strict=True):
         size = metrics.size(Qt.TextFlag.TextSingleLine, name).toSizeF()
         spots = [
             QRectF(point + QPointF(across, (away / 2 - 0.5) * size.height()), size)
             for away in sorted(range(-10, 11), key=abs)
-            for across in (GAP, -GAP - size.width())
+            for across in (gap, -gap - size.width())
         ]
         free = [
             spot for spot in spots if area.contains(spot) and not any(map(spot.intersects, taken))

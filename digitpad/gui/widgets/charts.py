@@ -99,11 +99,11 @@ class ChartView(pg.PlotWidget, Picture):
             self._name_points(painter, self.figure)
         for index, (series, place) in enumerate(zip(self.figure.series, self._key, strict=False)):
             painter.setPen(QColor(colours().text))
-            painter.drawText(place.adjusted(SWATCH, 0, 0, 0), series.name)
+            painter.drawText(place.adjusted(scaled(SWATCH), 0, 0, 0), series.name)
             painter.save()
-            painter.translate(place.left() + 5, place.center().y())
+            painter.translate(place.left() + scaled(5), place.center().y())
             symbol = "s" if isinstance(self.figure, Bars) else _symbol(index)
-            drawSymbol(painter, symbol, 9, pg.mkPen(None), pg.mkBrush(_colour(index)))
+            drawSymbol(painter, symbol, scaled(9), pg.mkPen(None), pg.mkBrush(_colour(index)))
             painter.restore()
 
     def _name_points(self, painter: QPainter, figure: Plot | Bars) -> None:
@@ -157,6 +157,8 @@ class ChartView(pg.PlotWidget, Picture):
         )
         room = longest + PAD + bool(figure.x_label) * (self.fontMetrics().height() + GAP)
         self.getAxis("left").setWidth(room if lying else None)
+        below = 1 + bool(figure.y_label if lying else figure.x_label)
+        self.getAxis("bottom").setHeight(below * self.fontMetrics().height() + scaled(GAP))
         self.invertY(lying)
         self.getViewBox().setDefaultPadding(0.1 if _is_named_points(figure) else 0.02)
         self.showGrid(x=lying, y=not lying, alpha=0.15)
