@@ -25,6 +25,7 @@ def test_a_drawn_digit_is_read_and_undo_redo_and_clear_work(window):
     assert verdict(window) == "4"
     page = window.page("Draw")
     assert page.answer.bars.shares.argmax() == 4
+    assert page.answer.verdict.accessibleName() == "Answer: 4"
     press(window, "Ctrl+Z")
     assert len(page.canvas.strokes()) == 1
     press(window, "Ctrl+Shift+Z")

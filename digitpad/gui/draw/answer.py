@@ -70,7 +70,6 @@ class _Verdict(QLabel):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("verdict")
-        self.setAccessibleName("Answer")
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", "huge")
 
@@ -125,6 +124,7 @@ class AnswerCard(Card):
 
     def say(self, verdict: str, certainty: str, detail: str, tone: str) -> None:
         self.verdict.setText(verdict)
+        self.verdict.setAccessibleName(f"Answer: {verdict}")  # a name is read in place of the text
         self.certainty.setText(certainty)
         self.confidence.setText(detail)
         restyle(self.certainty, tone=tone)

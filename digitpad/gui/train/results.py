@@ -131,7 +131,7 @@ class Results(QWidget):
         clear_layout(self._measures)
         self._values = [label(value, "large") for _, value, _ in measures]
         for (name, _, tip), value in zip(measures, self._values, strict=True):
-            value.setAccessibleName(name)
+            value.setAccessibleDescription(name)
             tile = panel(column(value, label(name, "muted"), gap=0))
             tile.setToolTip(plain_tip(tip))
             self._measures.addWidget(tile)

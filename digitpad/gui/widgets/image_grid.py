@@ -113,6 +113,11 @@ class ImageGridView(QAbstractScrollArea, Picture):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._arrange()
+        super().changeEvent(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         cells, scrolled = self._cells, self.verticalScrollBar().value()
         first = scrolled // cells.height * cells.columns
