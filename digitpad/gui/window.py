@@ -51,6 +51,8 @@ class MainWindow(QMainWindow):
         body = QFrame()
         body.setLayout(column(self._header(), self._stack, gap=0))
         self.setCentralWidget(body)
+        if layout := self.layout():  # `event` sets the least size, and never in mid-restyle
+            layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         self.banner = Banner(body)
         self._page_menu = QMenu(self)
         self._build_menus()

@@ -19,6 +19,7 @@ from digitpad.ink.strokes import Strokes
 from digitpad.reading.read import read
 
 _QUICK_SECONDS = 0.016  # one frame
+_RIGHT_OF_WAY_SECONDS = 0.04  # time enough to answer and to paint the answer
 _OTHERS_SECONDS = 0.3  # between the other models' answers, while the pen is down
 _MOST_QUICK_STROKES = 8  # a longer number takes more than a frame with any model
 
@@ -58,8 +59,9 @@ class Asker(QObject):
         quick = kept.built_in or self._cost(kept) < _QUICK_SECONDS
         at_once = not ink or (quick and _is_light(ink))
         if at_once and ink:
+            self._others.clear()
             for job in self._state.jobs.running:  # each would take turns at the interpreter
-                job.rest(_QUICK_SECONDS)
+                job.rest(_RIGHT_OF_WAY_SECONDS)
         if at_once and kept.built_in and (glance := self._glance(kept, ink)):
             self.read.emit(glance)
             self._first.add(lambda watch: sleep(_QUICK_SECONDS))  # the glance is painted first

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from digitpad.core.progress import Progress, Watch
@@ -79,11 +80,16 @@ class Results(QWidget):
         self.curve.show_empty()
 
     def advance(self, news: list[Progress]) -> None:
-        self._news += news
+        self._news += [each for each in news if each.objective is not None or each.partial]
         if not self._resting.isActive():
             self._show_news()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_news()
+
     def _show_news(self) -> None:
+        if not self.isVisible():  # the user may be drawing
+            return
         news, self._news = self._news, []
         if news:
             self._resting.start()

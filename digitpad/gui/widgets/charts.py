@@ -203,14 +203,13 @@ class ChartView(pg.PlotWidget, Picture):
     def _look(self, figure: Plot, series: Series, index: int) -> dict[str, object]:
         colour, smooth = _colour(index), len(series.y) <= _MOST_SMOOTHED
         marked = not figure.joined or len(series.y) <= _MOST_MARKED
-        across = 11 if len(series.y) == 1 else 6 if figure.joined else 5
         pen = self._pen(colour, 2) if smooth or self._zoom else pg.mkPen(colour)
         return {
             "pen": pen if figure.joined else None,
             "antialias": smooth,
             "connect": "finite",
             "symbol": _symbol(index) if marked else None,
-            "symbolSize": scaled(across * (self._zoom or 1)),
+            "symbolSize": scaled(11 if len(series.y) == 1 else 6 if figure.joined else 5),
             "symbolBrush": colour,
             "symbolPen": None,
         }
