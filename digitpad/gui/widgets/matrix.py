@@ -37,7 +37,7 @@ class MatrixView(Sheet, Picture):
         super().__init__()
         self.setModel(self.items)
         self.setCornerButtonEnabled(False)
-        for header, smallest in ((self.horizontalHeader(), 30), (self.verticalHeader(), 18)):
+        for header, smallest in ((self.horizontalHeader(), 30), (self.verticalHeader(), 16)):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
             header.setMinimumSectionSize(smallest)
             header.setSectionsClickable(False)
