@@ -1,6 +1,6 @@
 """What was read, and where."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -12,6 +12,8 @@ from digitpad.reading.digit import Guess, recognise_all, recognise_picture
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom: in the upright picture's pixels, or in the strokes' own units."""
+Ink = Callable[[], np.ndarray]
+"""Cuts a digit out of its picture, which few callers need."""
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,13 @@ class Character:
     confidence: float
     sure: bool
     strokes: Strokes | None = field(default=None, repr=False, compare=False)  # of a drawn digit
-    ink: np.ndarray | None = field(default=None, repr=False, compare=False)  # of a pictured one
+    ink: Ink | None = field(default=None, repr=False, compare=False)  # of a pictured one
 
     def guesses(self, models: Sequence[Model]) -> list[Guess]:
         """Each model's answer to this digit alone, with its stages."""
         if self.ink is not None:
-            return [recognise_picture(self.ink, model) for model in models]
+            ink = self.ink()
+            return [recognise_picture(ink, model) for model in models]
         return recognise_all(self.strokes or [], models)
 
 

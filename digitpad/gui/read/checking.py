@@ -116,7 +116,7 @@ class Checking(Card):
             """A list keeps no ink, so the picture is read again."""
             found = read(entry.file, current.model if current else None, entry.within).characters
             nearest = min(found, key=lambda each: math.dist(each.box, box), default=None)
-            return None if nearest is None else nearest.ink
+            return nearest.ink() if nearest and nearest.ink else None
 
         def show(ink: np.ndarray | None) -> None:
             if ink is not None:

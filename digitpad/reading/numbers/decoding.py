@@ -96,28 +96,28 @@ def meaning(symbols: str) -> str:
 
 def agreed(views: list[list[Candidate]]) -> tuple[Candidate, float, np.ndarray]:
     """The best reading of some views of a run, its probability, and that of each symbol."""
-    pooled = [candidate for view in views for candidate in view]
+    pooled = [(meaning(each.symbols), each) for view in views for each in view]
     totals: dict[str, float] = defaultdict(float)
-    for candidate in pooled:
-        totals[meaning(candidate.symbols)] += candidate.probability / len(views)
+    for meant, candidate in pooled:
+        totals[meant] += candidate.probability / len(views)
     answer = max(totals, key=totals.__getitem__)
-    best = max((c for c in pooled if meaning(c.symbols) == answer), key=lambda c: c.probability)
-    support, digits = np.zeros(len(best.symbols)), 1e-9 * best.digits
-    symbols, middles = _places(best)
-    near = np.maximum(
-        0.4 * (best.boxes[:, 2] - best.boxes[:, 0]), 0.15 * np.ptp(best.boxes[:, 1::2], axis=1)
-    )
-    for candidate in pooled:
-        other_symbols, other_middles = _places(candidate)
-        is_near = np.abs(middles - other_middles[:, None]) < near
-        same = is_near & (symbols == other_symbols[:, None])
-        support += same.any(axis=0) * candidate.probability / len(views)
-        digits += candidate.probability * is_near.T @ candidate.digits
+    best = max((c for meant, c in pooled if meant == answer), key=lambda c: c.probability)
+    others = [candidate for _, candidate in pooled]
+    (symbols, middles), (other_symbols, other_middles) = _places([best]), _places(others)
+    widths, heights = (best.boxes[:, 2:] - best.boxes[:, :2]).T
+    is_near = np.abs(middles - other_middles[:, None]) < np.maximum(0.4 * widths, 0.15 * heights)
+    owners = np.repeat(np.eye(len(others)), [len(each.symbols) for each in others], axis=1)
+    beliefs = np.array([each.probability for each in others]) / len(views)
+    support = beliefs @ (owners @ (is_near & (symbols == other_symbols[:, None])) > 0)
+    digits = (is_near.T * (beliefs @ owners)) @ np.concatenate([each.digits for each in others])
+    digits += 1e-9 * best.digits
     confidence = min(max(totals[answer], 1e-9), 1.0)
     best = replace(best, digits=digits / digits.sum(axis=1, keepdims=True))
     return best, confidence, support.clip(confidence, 1)
 
 
-def _places(candidate: Candidate) -> tuple[np.ndarray, np.ndarray]:
-    symbols = np.array(list(candidate.symbols.replace(",", ".")), dtype="U1")
-    return symbols, (candidate.boxes[:, 0] + candidate.boxes[:, 2]) / 2
+def _places(readings: list[Candidate]) -> tuple[np.ndarray, np.ndarray]:
+    """Every symbol of some readings, and where its middle is."""
+    symbols = "".join(each.symbols for each in readings).replace(",", ".")
+    boxes = np.concatenate([each.boxes for each in readings])
+    return np.array(list(symbols), dtype="U1"), (boxes[:, 0] + boxes[:, 2]) / 2

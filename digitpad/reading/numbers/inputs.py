@@ -76,9 +76,11 @@ def cut_strip(
     grey = np.asarray(image.resize((width, height), Image.Resampling.BICUBIC, area, 3.0))
 
     columns, start = np.arange(width), round((top - upper) * down)
-    rows = np.arange(LINE_HEIGHT)[:, None] + start + np.rint(columns * slope * down / across)
+    drops = np.rint(columns * (slope * down / across)).astype(np.intp) if slope else 0
+    rows = np.arange(start, start + LINE_HEIGHT)[:, None] + drops
     seen = (rows >= 0) & (rows < height)
-    ink = grey[rows.clip(0, height - 1).astype(np.intp), columns].astype(np.float32)
+    rows = rows.clip(0, height - 1)
+    ink = (grey[rows, columns] if slope else grey[rows[:, 0]]).astype(np.float32)
     ink = ink if light else -ink
     written = slice(int(max(first - left, 0) * across), math.ceil((last - left) * across) + 1)
     shades = np.sort(ink[:, written], axis=None)

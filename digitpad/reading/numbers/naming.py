@@ -13,15 +13,11 @@ from digitpad.reading.result import Character
 from digitpad.reading.teaching import memory
 
 _CERTAIN = 0.995  # past this, a second opinion is not worth its time
-_DRAWN, _PICTURED = (0.01, 0.001), (0.0, 0.05)
-"""What is added to the reader's and the model's probabilities, so that neither has a veto.
-
-Strokes are cleanly parted, and may have been taught; ink cut from a picture may be neither.
-"""
+_READER_DOUBT, _MODEL_DOUBT = 0.01, 0.001  # added to each one's probabilities: neither has a veto
 
 
 def named(symbol: Symbol, model: Model, strokes: Strokes | None = None) -> Character:
-    """The built-in model and the reader vote together; any other model answers alone."""
+    """On strokes the built-in model votes with the reader; any other model answers alone."""
     character = as_character(symbol)
     if strokes:
         left, top, right, bottom = np.concatenate(bounds(strokes)).tolist()
@@ -31,10 +27,10 @@ def named(symbol: Symbol, model: Model, strokes: Strokes | None = None) -> Chara
         best = guess.probabilities.argmax()
         text, confidence = str(guess.classes[best]), float(guess.probabilities[best])
         return replace(character, text=text, confidence=confidence, sure=guess.sure)
-    if not (strokes and memory(model)) and symbol.digits.max() > _CERTAIN:
+    if not strokes or (symbol.digits.max() > _CERTAIN and not memory(model)):
         return character
-    own, other = _DRAWN if strokes else _PICTURED
-    odds = (symbol.digits + own) * (character.guesses([model])[0].probabilities + other)
+    seen = character.guesses([model])[0].probabilities
+    odds = (symbol.digits + _READER_DOUBT) * (seen + _MODEL_DOUBT)
     is_there = min(1, symbol.confidence / symbol.digits[int(symbol.text)])
     confidence = float(is_there * odds.max() / odds.sum())
     return replace(

@@ -1,6 +1,7 @@
 """Reading a picture: find the characters, read each run of them, and put the runs in order."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import scipy
@@ -11,12 +12,14 @@ from digitpad.reading.numbers.decoding import agreed, candidates, meaning
 from digitpad.reading.numbers.finding import LIKELY, Found, Region
 from digitpad.reading.numbers.inputs import Strip, cut_strip
 from digitpad.reading.numbers.layout import arrange
+from digitpad.reading.result import Ink
 
 SURE = 0.9
 
 _BAR = 0.99  # the belief that an upright line as tall as the digits beside it is one of them
 _SETTLED = 0.97  # a run that is read less surely than this is cut and read again
-_SECOND_LOOK = 1.25, 0.1  # with this stretch and room
+_FIRST_LOOK, _SECOND_LOOK = 0.85, 1.1  # how far a strip is stretched; a narrow one is quicker
+_CLEAR = 0.75  # the finder's score for a run that is no speck, where there is better writing
 _INK = 0.35  # of a strip's darkest ink
 
 
@@ -26,7 +29,7 @@ class Symbol:
     box: np.ndarray  # in the whole picture
     confidence: float
     digits: np.ndarray  # the probability of each digit, given that it is one
-    ink: np.ndarray | None  # of a digit
+    ink: Ink
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,8 @@ def read_page(region: Region, found: Found) -> Page:
     for runs in arrange(found.boxes):
         line: list[Symbol] = []
         for run in runs:
-            symbols, probability = _read_run(image, found.take(run), zoom, region.corner)
+            needed = LIKELY if found.scores.argmax() in run else _CLEAR
+            symbols, probability = _read_run(image, found.take(run), needed, zoom, region.corner)
             # Strips overlap in the gaps between runs, where both may see the same dash.
             line += [each for each in symbols if not line or each.box[::2].mean() > line[-1].box[2]]
             confidence *= probability
@@ -53,27 +57,27 @@ def read_page(region: Region, found: Found) -> Page:
 
 
 def _read_run(
-    image: Image.Image, run: Found, zoom: np.ndarray, corner: np.ndarray
+    image: Image.Image, run: Found, needed: float, zoom: np.ndarray, corner: np.ndarray
 ) -> tuple[list[Symbol], float]:
+    """A run that the finder scored below `needed` is kept only if it reads surely."""
     run = replace(run, boxes=run.boxes * zoom)
     light = bool(run.lightness @ run.scores > 0)
     presence, run = float(run.scores.max()), _completed(image, run, light)
-    strip = cut_strip(image, run.boxes, light)
+    strip = cut_strip(image, run.boxes, light, _FIRST_LOOK)
     views = [candidates(strip, run)]
     best, confidence, each = agreed(views)
     if confidence < _SETTLED:
-        views.append(candidates(cut_strip(image, run.boxes, light, *_SECOND_LOOK), run))
+        views.append(candidates(cut_strip(image, run.boxes, light, _SECOND_LOOK), run))
         best, confidence, each = agreed(views)
-    if presence < LIKELY:
+    if presence < needed:
         if not meaning(best.symbols):
             return [], 1.0
         if confidence < SURE:
             return [], 1 - presence * confidence
-        confidence, each = confidence * presence / LIKELY, each * presence / LIKELY
-    inks = _inks(strip, best.boxes)
+        confidence, each = confidence * presence / needed, each * presence / needed
     placed = best.boxes.clip(0, image.size * 2) / zoom + np.tile(corner, 2)
     return [
-        Symbol(text, placed[i], float(each[i]), best.digits[i], inks[i] if text.isdigit() else None)
+        Symbol(text, placed[i], float(each[i]), best.digits[i], partial(_ink, strip, best.boxes[i]))
         for i, text in enumerate(best.symbols)
     ], confidence
 
@@ -106,14 +110,12 @@ def _completed(image: Image.Image, run: Found, light: bool) -> Found:
     )
 
 
-def _inks(strip: Strip, boxes: np.ndarray) -> list[np.ndarray]:
-    """The ink in each box, less the specks and the neighbours' tails that stray into it."""
+def _ink(strip: Strip, box: np.ndarray) -> np.ndarray:
+    """The ink in a box, less the specks and the neighbours' tails that stray into it."""
     pieces, count = scipy.ndimage.label(strip.pixels > _INK, np.ones((3, 3)))
-    sizes, inks = np.bincount(pieces.ravel()), []
-    for left, top, right, bottom in strip.from_picture(boxes).round().astype(int).clip(0):
-        window = np.s_[max(top - 1, 0) : bottom + 1, max(left - 1, 0) : right + 1]
-        inside = np.bincount(pieces[window].ravel(), minlength=count + 1)
-        inside[0] = 0
-        own = inside > np.where(2 * inside > sizes, 0.04, 0.4) * inside.max()
-        inks.append(strip.pixels[window].clip(0, 1) * own[pieces[window]])
-    return inks
+    left, top, right, bottom = strip.from_picture(box[None])[0].round().astype(int).clip(0)
+    window = np.s_[max(top - 1, 0) : bottom + 1, max(left - 1, 0) : right + 1]
+    inside = np.bincount(pieces[window].ravel(), minlength=count + 1)
+    inside[0] = 0
+    own = inside > np.where(2 * inside > np.bincount(pieces.ravel()), 0.04, 0.4) * inside.max()
+    return strip.pixels[window].clip(0, 1) * own[pieces[window]]

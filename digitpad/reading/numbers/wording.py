@@ -18,7 +18,8 @@ _AMONG_LETTERS = 0.5  # the most that a digit is trusted where it is part of a w
 def as_character(symbol: Symbol) -> Character:
     left, top, right, bottom = symbol.box.tolist()
     box, confidence = (left, top, right, bottom), symbol.confidence
-    return Character(symbol.text, box, confidence, confidence >= SURE, ink=symbol.ink)
+    ink = symbol.ink if symbol.text.isdigit() else None
+    return Character(symbol.text, box, confidence, confidence >= SURE, ink=ink)
 
 
 def worded(page: Page, name: Callable[[Symbol], Character] = as_character) -> Reading:
