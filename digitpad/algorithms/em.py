@@ -48,6 +48,7 @@ class ExpectationMaximisation(FixedClusterer):
     title = "EM, Gaussian mixture"
     objective = "Log-likelihood of a sample"
     soft = True
+    scored_at_once = 2500
 
     rank: int = setting(4, "How many directions of variation each cluster has.", 0, 50)
     init: str = setting(

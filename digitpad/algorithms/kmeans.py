@@ -17,6 +17,7 @@ class KMeans(AlternatingClusterer):
     name = "kmeans"
     title = "k-means"
     objective = "Squared distance to the centres"
+    scored_at_once = 2500
 
     def recentre(self, partition: Partition) -> tuple[np.ndarray, float]:
         return partition.means()

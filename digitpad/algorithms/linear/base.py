@@ -15,7 +15,7 @@ WIDEST_INVERTED = 1200  # features, up to which descent inverts their second mom
 class LinearClassifier(Classifier):
     """It learns "weights" (classes, features) and "bias" (classes,)."""
 
-    scored_at_once = 1024
+    scored_at_once = 2500
 
     def working_memory(self, samples: int, layout: Layout) -> int:
         inverted = min(layout.width, WIDEST_INVERTED)
