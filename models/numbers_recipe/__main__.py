@@ -15,10 +15,11 @@ from models.numbers_recipe.training import fit
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
-def _restored(name: str, checkpoint: Path) -> Network:
-    saved = torch.load(checkpoint, "cpu", weights_only=True)
-    network = Network(name, saved["width"])
-    network.load_state_dict(saved["weights"])
+def _restored(name: str, *checkpoints: Path) -> Network:
+    """The mean of some stages of one fit, which reads real ink better than the last alone."""
+    saved = [torch.load(checkpoint, "cpu", weights_only=True) for checkpoint in checkpoints]
+    network, stages = Network(name, saved[0]["width"]), [each["weights"] for each in saved]
+    network.load_state_dict({key: sum(s[key] for s in stages) / len(stages) for key in stages[0]})
     return network
 
 
@@ -45,9 +46,9 @@ def train(
 
 
 @app.command()
-def pack(reader: Path, finder: Path, out: Path = Path("models/numbers.npz")) -> None:
-    checkpoints = {"reader": reader, "finder": finder}
-    networks = {name: _restored(name, path).arrays() for name, path in checkpoints.items()}
+def pack(readers: list[Path], finder: Path, out: Path = Path("models/numbers.npz")) -> None:
+    checkpoints = {"reader": readers, "finder": [finder]}
+    networks = {name: _restored(name, *paths).arrays() for name, paths in checkpoints.items()}
     write_archive(out, "number reader", 1, networks)
 
 

@@ -70,7 +70,8 @@ def strip_sample(glyphs: Glyphs, random: Random) -> Sample:
     if empty and random.random() < 0.6:
         found = found[:1] + uniform(-1, 1) * min(found[0, 0], margins[2]) * np.array([1, 0, 1, 0])
     image = Image.fromarray(scene.developed(extent(marks)))
-    strip = cut_strip(image, found, False, math.exp(random.gauss(0, 0.1)), uniform(0.03, 0.22))
+    stretch = math.exp(random.gauss(-0.07, 0.12))
+    strip = cut_strip(image, found, False, stretch, uniform(0.03, 0.22))
     symbols = ["" if empty else mark.symbol for mark in marks]
     return _strip_targets(strip.pixels, symbols, strip.from_picture(boxes), random)
 

@@ -15,7 +15,7 @@ from digitpad.reading.numbers.networks import run_reader
 _BEAM = 8
 _NEGLIGIBLE = 0.002  # of a frame
 _FLOOR = 0.0003  # of the best text's probability
-_SHARPNESS = 1.4  # real writing is more legible than the lines that the reader learnt from
+_SHARPNESS = 1.3  # real writing is more legible than the lines that the reader learnt from
 _LONE_LETTER_ODDS = 0.01  # people bring numbers: one odd shape is seldom a letter
 
 
