@@ -22,7 +22,8 @@ from digitpad.core.threads import blocks, share_out
 from digitpad.features.contract import Layout, Learnt
 
 _CURVE_POINTS = 200
-_PART = 64  # of a batch: digits that go to one core, and are normalised together
+_PART, _SMALL_PART = 64, 32  # of a batch: digits that go to one core, and are normalised together
+_LARGE_IMAGE = 400  # pixels, from which the smaller part is quicker
 _PLAIN_SHARE = 0.25  # of each batch is left undistorted, as the digits to be read will be
 _OUTPUT_RATE = 0.2  # Adam's rate, for the biases and the last layer, as a share of Muon's
 _SCORED_PIXELS = 1 << 14  # at a time, so that the layers' outputs stay in the cache
@@ -72,7 +73,7 @@ class Cnn(Classifier):
         adam = Adam([network.weights, network.bias, *(block.bias for block in network.blocks)])
         size = min(self.batch, n)
         steps, losses = -(-self.passes(n) * n // size), []
-        parts = blocks(size, _PART)
+        parts = blocks(size, _PART if data.layout.width < _LARGE_IMAGE else _SMALL_PART)
         generators = rng.spawn(len(parts))
 
         def learn(task: tuple[np.ndarray, np.random.Generator]) -> Gradients:

@@ -7,11 +7,12 @@ from typing import Any, Self
 import numpy as np
 
 from digitpad.core.errors import BadData
-from digitpad.core.threads import blocks
+from digitpad.core.threads import blocks, share_out
 
 _USUAL_TOPS = (1, 16, 255, 65535)
 _BITS_OF_ONE = np.float32(1).view(np.uint32)
 _BLOCK_PIXELS = 1 << 18  # at a time, so that temporaries stay in the cache
+_SHARED_PIXELS = 1 << 21  # enough to be worth another core
 _ROUNDING = 0.15  # of a grey level: what printing it with three decimals can lose
 
 UPRIGHT_FROM: dict[str, Callable[[np.ndarray], np.ndarray]] = {
@@ -69,8 +70,11 @@ def as_stack(images: Any, shape: tuple[int, int]) -> np.ndarray:
 def scaled_pixels(pixels: np.ndarray) -> np.ndarray:
     """Float32 from 0 to 1, from any of the usual ranges."""
     # Read as whole numbers, only the floats from 0 to 1 are this small: one pass, not two.
-    if pixels.dtype == np.float32 and pixels.view(np.uint32).max(initial=0) <= _BITS_OF_ONE:
-        return pixels
+    if pixels.dtype == np.float32:
+        parts = blocks(len(pixels), len(pixels) * _SHARED_PIXELS // max(pixels.size, 1))
+        bits = pixels.view(np.uint32)
+        if max(share_out(lambda part: bits[part].max(initial=0), parts)) <= _BITS_OF_ONE:
+            return pixels
     levels = Levels.spanning(float(pixels.min(initial=0)), float(pixels.max(initial=0)))
     return pixels.astype(np.float32, copy=False) if levels == Levels(0, 1) else levels.scale(pixels)
 
