@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from digitpad.reading.digit import recognize as recognize
     from digitpad.reading.read import read as read
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _MODULES = {
     "DigitpadError": "core.errors",
