@@ -11,7 +11,7 @@ from digitpad.core.archive import Arrays
 from digitpad.core.discovery import named_classes
 from digitpad.core.errors import BadSetting, unknown_name
 from digitpad.core.progress import Report, silent
-from digitpad.core.threads import blocks, share_out
+from digitpad.core.threads import blocks, share_out, single_threaded_blas
 from digitpad.features.contract import Layout, Step
 
 _AMERICAN = {"binarize": "binarise", "center": "centre", "center-weight": "centre-weight"}
@@ -69,9 +69,10 @@ class Preparation:
         """The fitted chain, and the features of the images that it was fitted on."""
         shape = images.shape[1], images.shape[2]
         x, learned = images.reshape(len(images), -1), []
-        for step, given in zip(steps, layouts(steps, shape), strict=False):
-            learned.append(step.fit(x, given, rng, report))
-            x = _applied(step, learned[-1], x, given, report)
+        with single_threaded_blas():  # as within a model's fit, so that both learn the same
+            for step, given in zip(steps, layouts(steps, shape), strict=False):
+                learned.append(step.fit(x, given, rng, report))
+                x = _applied(step, learned[-1], x, given, report)
         return cls(shape, tuple(steps), tuple(learned)), x
 
     @property
