@@ -86,7 +86,7 @@ class ComparisonResults(QWidget):
         self.tables.show_empty()
         self.plots = FigureTabs(state, "Plots")
         self.detail = FigureTabs(state, "A closer look", self.matrix)
-        self._lower = side_by_side((self.plots, 1), (self.detail, 1))
+        self._lower = side_by_side((self.plots, 46), (self.detail, 54))
         self.setLayout(column(one_above_another((self.tables, 13), (self._lower, 12))))
         self.tables.tabs.currentChanged.connect(self._switch_table)
         self.table.row_selected.connect(self._pick)
