@@ -23,8 +23,6 @@ FORMAT = 1
 NOT_A_DIGIT = -1
 """The label of ink that is no digit. A model may learn it, but `predict` never answers with it."""
 
-_BLOCK = 512  # samples that are prepared and scored between two chances to cancel
-
 
 @dataclass(frozen=True)
 class Origin:
@@ -111,7 +109,8 @@ class Model:
             reached = max(reached, block.stop)
             return scores
 
-        size = _BLOCK if self.preparation.steps else self.algorithm.scored_at_once
+        # Any step may be slow, however quick the algorithm is.
+        size = (Algorithm if self.preparation.steps else self.algorithm).scored_at_once
         parts = share_out(score, blocks(len(grids), size), lambda: report(reached / len(grids)))
         return np.concatenate(parts, dtype=np.float32)
 
