@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from digitpad.data.catalogue import load_dataset as load_dataset
     from digitpad.data.export import export_dataset as export_dataset
     from digitpad.data.lessons import teach as teach
-    from digitpad.lab.store import load_model as load_model
-    from digitpad.lab.training import train as train
-    from digitpad.reading.digit import recognise as recognise
-    from digitpad.reading.digit import recognize as recognize
+    from digitpad.lab.training.trainer import train as train
+    from digitpad.model.store import load_model as load_model
+    from digitpad.reading.digit.recogniser import recognise as recognise
+    from digitpad.reading.digit.recogniser import recognize as recognize
     from digitpad.reading.read import read as read
 
 __version__ = "0.2.0"
@@ -23,12 +23,12 @@ _MODULES = {
     "DigitpadError": "core.errors",
     "export_dataset": "data.export",
     "load_dataset": "data.catalogue",
-    "load_model": "lab.store",
+    "load_model": "model.store",
     "read": "reading.read",
-    "recognise": "reading.digit",
-    "recognize": "reading.digit",
+    "recognise": "reading.digit.recogniser",
+    "recognize": "reading.digit.recogniser",
     "teach": "data.lessons",
-    "train": "lab.training",
+    "train": "lab.training.trainer",
 }
 __all__ = list(_MODULES)
 

@@ -172,7 +172,7 @@ def _moments(
     points: Points, responsibilities: np.ndarray, search: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Each cluster's size and mean, its covariance's trace, and `search` times that covariance."""
-    from digitpad.algorithms.kernels.mixture import moments
+    from digitpad.algorithms.compiled.mixture import moments
 
     k, count, width = search.shape
     least = _NEGLIGIBLE * responsibilities.max(axis=1)  # so that no cluster is left empty

@@ -39,7 +39,7 @@ class FuzzyKMeans(CentreClusterer):
     )
 
     def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
-        from digitpad.algorithms.kernels.centres import weighted_sums
+        from digitpad.algorithms.compiled.centres import weighted_sums
 
         points = Points(data.x, report)
         centres, cost = self.first_centres(data, points, rng), np.inf

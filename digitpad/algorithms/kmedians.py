@@ -25,7 +25,7 @@ class KMedians(AlternatingClusterer):
     manhattan = True
 
     def recentre(self, partition: Partition) -> tuple[np.ndarray, float]:
-        from digitpad.algorithms.kernels import centres as kernels
+        from digitpad.algorithms.compiled import centres as kernels
 
         points, centres, members = partition.points, partition.centres.copy(), partition.members()
 
@@ -53,7 +53,7 @@ class KMedians(AlternatingClusterer):
         return centres, float(costs.sum(dtype=np.float64))
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
-        from digitpad.algorithms.kernels import centres as kernels
+        from digitpad.algorithms.compiled import centres as kernels
 
         # Compiled code checks no index, and the centres may have come from a damaged file.
         if learned["centres"].shape[1:] != x.shape[1:]:

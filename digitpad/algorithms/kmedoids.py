@@ -38,7 +38,7 @@ class KMedoids(AlternatingClusterer):
     )
 
     def recentre(self, partition: Partition) -> tuple[np.ndarray, float]:
-        from digitpad.algorithms.kernels.medoids import most_central
+        from digitpad.algorithms.compiled.medoids import most_central
 
         points, members, means = partition.points, partition.members(), partition.means()[0]
         # With few features the mean is a poorer guide to the medoid, but a candidate costs less.
@@ -82,7 +82,7 @@ class KMedoids(AlternatingClusterer):
 
 
 def _shortlists(partition: Partition, count: int) -> list[np.ndarray]:
-    from digitpad.algorithms.kernels.medoids import shortlist
+    from digitpad.algorithms.compiled.medoids import shortlist
 
     points, medoids, means = partition.points, partition.centres, partition.means()[0]
     members = partition.members()
@@ -96,7 +96,7 @@ def _swap(distances: np.ndarray, medoids: np.ndarray, tick: Tick) -> bool:
 
     `distances` are from each candidate to every sample, and `medoids` are rows of it.
     """
-    from digitpad.algorithms.kernels.medoids import best_swap, two_nearest
+    from digitpad.algorithms.compiled.medoids import best_swap, two_nearest
 
     (labels, first, second), latest = two_nearest(distances, medoids), -1
     for turn in range(_SWAP_ROUNDS * len(distances)):

@@ -46,7 +46,7 @@ class Nmf(FixedClusterer):
         return self.clusters * (16 * samples + 100 * layout.width)
 
     def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
-        from digitpad.algorithms.kernels import centres as kernels
+        from digitpad.algorithms.compiled import centres as kernels
 
         points, error = Points(data.x, report), np.inf
         x = points.x

@@ -22,7 +22,7 @@ from digitpad.core.threads import blocks, share_out
 from digitpad.features.contract import Layout, Learnt
 
 if TYPE_CHECKING:
-    from digitpad.algorithms.kernels.spikes import Rule
+    from digitpad.algorithms.compiled.spikes import Rule
 
 # As published, for MNIST.
 FULL_INK_RATE = 255 / 8 * 2 / 1000  # spikes per ms
@@ -79,7 +79,7 @@ class Spiking(Clusterer):
         return 32 * self.neurons * layout.width + 400 * samples
 
     def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
-        from digitpad.algorithms.kernels.spikes import present
+        from digitpad.algorithms.compiled.spikes import present
 
         x, sample = data.x, typical(data.x)
         total = max(float(sample.sum(axis=1).mean()), 1e-3)
@@ -142,7 +142,7 @@ class Spiking(Clusterer):
 
     def raster(self, learned: Arrays, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Rows of ms and index, for the inputs' spikes and the neurons', that answer one digit."""
-        from digitpad.algorithms.kernels import spikes
+        from digitpad.algorithms.compiled import spikes
 
         strength = np.float32(_answers(learned, x[None])[1][0])
         inputs, begins = spikes.poisson_spikes(x * learned["rate"] * strength, _gaps(), 0)
@@ -162,7 +162,7 @@ class Spiking(Clusterer):
 
     def _rule(self, shown: int, showings: int, ink: float) -> "Rule":
         """Learning starts fast and slows down, and is faster the fewer showings a neuron gets."""
-        from digitpad.algorithms.kernels.spikes import TAU_PRE, Rule
+        from digitpad.algorithms.compiled.spikes import TAU_PRE, Rule
 
         pace = _FIRST_PACE * (_LAST_PACE / _FIRST_PACE) ** (shown / showings)
         pace = min(pace * np.sqrt(_SHOWINGS * self.neurons / showings), _FASTEST)
@@ -179,7 +179,7 @@ class Spiking(Clusterer):
 
 def _answers(learned: Arrays, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Without learning. Every digit gets the same random numbers, so its answer never varies."""
-    from digitpad.algorithms.kernels.spikes import Rule, present
+    from digitpad.algorithms.compiled.spikes import Rule, present
 
     # Compiled code checks no index, and these arrays may have come from a damaged file.
     if learned["weights"].shape != (x.shape[1], *learned["theta"].shape) or learned["rate"].ndim:

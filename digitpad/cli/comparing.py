@@ -30,9 +30,9 @@ def compare(
     Classifiers are cross-validated on the same folds, and clusterers are run several times.
     """
     from digitpad.algorithms.registry import algorithm_types, make_algorithm
-    from digitpad.lab import comparison_views as views
-    from digitpad.lab.comparison import Comparison
-    from digitpad.lab.comparison import compare as run_comparison
+    from digitpad.lab.evaluation.comparison import Comparison
+    from digitpad.lab.evaluation.comparison import compare as run_comparison
+    from digitpad.lab.views import standings as views
 
     asked = [
         name for text in algorithms for name in (algorithm_types() if text == "all" else [text])
@@ -72,7 +72,7 @@ def study(
     seed: Seed = 0,
 ) -> None:
     """Reproduce a paper, and write report.html and results.json."""
-    from digitpad.lab.figures import Table
+    from digitpad.core.figures import Table
     from digitpad.lab.studies.running import Request, run_study
 
     with progress_bar() as watch:

@@ -53,7 +53,7 @@ def _list_commands(context: Context) -> None:
 @with_import_options
 def show(data: Source) -> None:
     """Say how a dataset is read, and draw its first digits."""
-    from digitpad.lab.data_views import label_counts_text
+    from digitpad.lab.views.samples import label_counts_text
 
     loaded = _loaded(data)
     print(f"{loaded.summary()}. {label_counts_text(loaded)}".strip())

@@ -8,7 +8,7 @@ from digitpad.cli.printing import print_json, print_note, print_table
 
 def list_everything(as_json: AsJson = False) -> None:
     """List algorithms, steps, datasets, models and studies."""
-    from digitpad.lab.figures import Table
+    from digitpad.core.figures import Table
 
     found = _everything()
     if as_json:
@@ -31,8 +31,8 @@ def _everything() -> dict[str, list[dict[str, Any]]]:
     from digitpad.data.catalogue import listings
     from digitpad.data.imports import stored_imports
     from digitpad.features.chain import step_types
-    from digitpad.lab.store import BUILT_IN, stored_models
     from digitpad.lab.studies.catalogue import STUDIES
+    from digitpad.model.store import BUILT_IN, stored_models
 
     def configurable(kind: Any) -> dict[str, Any]:
         settings = [{**vars(each), "allowed": each.allowed} for each in kind.settings()]

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from digitpad.core.figures import Table
     from digitpad.core.progress import Watch
-    from digitpad.lab.figures import Table
 
 
 def print_json(result: object) -> None:

@@ -12,7 +12,7 @@ from digitpad.cli.printing import print_json, print_note, progress_bar
 from digitpad.core.errors import BadFile
 
 if TYPE_CHECKING:
-    from digitpad.reading.batch import FileReading
+    from digitpad.reading.documents.batch import FileReading
 
 
 def read(
@@ -32,9 +32,9 @@ def read(
     ] = None,
 ) -> None:
     """Read the handwritten numbers in pictures."""
-    from digitpad.lab.store import load_model
-    from digitpad.reading.batch import list_pictures, read_files
-    from digitpad.reading.export import export_csv
+    from digitpad.model.store import load_model
+    from digitpad.reading.documents.batch import list_pictures, read_files
+    from digitpad.reading.review.export import export_csv
 
     for option, out in (("--csv", csv), ("--xlsx", xlsx)):
         if out:
@@ -59,8 +59,8 @@ def read(
 
 
 def _save_workbook(out: Path, results: list[FileReading], thousands: bool | None) -> None:
-    from digitpad.reading.amounts import is_ambiguous
-    from digitpad.reading.export import export_workbook, left_out
+    from digitpad.reading.numbers.notation import is_ambiguous
+    from digitpad.reading.review.export import export_workbook, left_out
 
     export_workbook(out, results, thousands)
     if sentence := left_out(results, thousands):

@@ -12,7 +12,8 @@ from digitpad.cli.options import AsJson, Data, Limit, Prep, Seed, with_import_op
 from digitpad.cli.printing import print_json, print_note, print_table, progress_bar
 
 if TYPE_CHECKING:
-    from digitpad.lab.model import Model, Results
+    from digitpad.model.model import Model
+    from digitpad.model.record import Results
 
 
 @with_import_options
@@ -35,8 +36,8 @@ def train(
 ) -> None:
     """Train a model, score it and save it."""
     from digitpad.algorithms.registry import make_algorithm, parse_assignments
-    from digitpad.lab.runs import Run, run_training
-    from digitpad.lab.store import store
+    from digitpad.lab.training.runs import Run, run_training
+    from digitpad.model.store import store
 
     run = Run(make_algorithm(algorithm, parse_assignments(settings or [])), data, limit, prep, seed)
     _check_destination(out, data)
@@ -62,8 +63,8 @@ def evaluate(
 ) -> None:
     """Score a model on samples that it was not trained on."""
     from digitpad.data.catalogue import load_dataset
-    from digitpad.lab import runs
-    from digitpad.lab.store import BUILT_IN, load_model
+    from digitpad.lab.training import runs
+    from digitpad.model.store import BUILT_IN, load_model
 
     loaded = load_model(model)
     with progress_bar() as watch:
@@ -77,7 +78,7 @@ def evaluate(
 def _check_destination(out: Path | None, data: str) -> None:
     """Before the run, so that its result is not lost at the end."""
     from digitpad.core.files import check_writable
-    from digitpad.lab.store import new_model_path
+    from digitpad.model.store import new_model_path
 
     if out:
         refuse_own_source(out, data)
@@ -85,7 +86,7 @@ def _check_destination(out: Path | None, data: str) -> None:
 
 
 def _print_results(model: Model, results: Results, as_json: bool, title: str) -> None:
-    from digitpad.lab.figures import Table
+    from digitpad.core.figures import Table
 
     for note in results.notes:
         print_note(note)

@@ -17,7 +17,7 @@ from digitpad.data.dataset import Dataset
 from digitpad.data.options import ImportOptions, exists, split_source
 from digitpad.data.pixels import scaled_pixels
 from digitpad.ink.framing import GRID16, Framing
-from digitpad.ink.measuring import MNIST_FRAMING
+from digitpad.ink.framing_estimate import MNIST_FRAMING
 
 DEFAULT_DATASET = "mnist16"
 

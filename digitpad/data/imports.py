@@ -16,7 +16,7 @@ from digitpad.data.dataset import Dataset
 from digitpad.data.limits import check_size
 from digitpad.data.pixels import Levels, compact_pixels, exact_images
 from digitpad.ink.framing import Framing
-from digitpad.ink.measuring import check_framing
+from digitpad.ink.framing_estimate import check_framing
 
 FORMAT = 1
 _LONGEST_NAME = 80

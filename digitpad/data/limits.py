@@ -2,7 +2,7 @@
 
 from digitpad.core.errors import BadData, TooLarge
 from digitpad.core.memory import require_memory
-from digitpad.ink.measuring import MAX_SIDE as MAX_SIDE
+from digitpad.ink.framing_estimate import MAX_SIDE as MAX_SIDE
 
 MAX_SAMPLES = 1_000_000
 MAX_CLASSES = 1000

@@ -21,7 +21,7 @@ from digitpad.data.pixels import (
     is_dark_on_light,
     tallness,
 )
-from digitpad.ink.measuring import measure_framing, sample_of
+from digitpad.ink.framing_estimate import measure_framing, sample_of
 
 _STRAY = 4  # times what nearly every image reaches: such a value is no pixel
 

@@ -8,7 +8,7 @@ import sys
 from PySide6.QtCore import QMessageLogContext, Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from digitpad.gui.draw.asking import warm_up
+from digitpad.gui.draw.scheduler import warm_up
 from digitpad.gui.jobs import explain
 from digitpad.gui.page import PAGES
 from digitpad.gui.window import MainWindow

@@ -14,8 +14,8 @@ from digitpad.core.folders import home
 from digitpad.core.progress import Progress, Watch
 from digitpad.gui.jobs import Jobs, Lane
 from digitpad.ink.framing import Framing
-from digitpad.lab import store
-from digitpad.lab.model import Model
+from digitpad.model import store
+from digitpad.model.model import Model
 
 Value = TypeVar("Value")
 

@@ -15,7 +15,7 @@ from digitpad.gui.theme import GAP, PAD, THEMES, apply_theme
 from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.banner import Banner
 from digitpad.gui.widgets.basics import column, combo, label, row
-from digitpad.lab.model import Model
+from digitpad.model.model import Model
 
 _BUILT_AT_START = ("Draw", "Train")
 _SMALLEST_TEXT, _LARGEST_TEXT, _TEXT_STEP = 0.875, 2.0, 0.125

@@ -13,8 +13,8 @@ from digitpad.features.deskew import Deskew
 from digitpad.features.gradients import Gradients
 from digitpad.ink.framing import Framing
 from digitpad.ink.prototypes import prototype_images
-from digitpad.lab.metrics import count_table
-from digitpad.lab.model import Model
+from digitpad.lab.evaluation.metrics import count_table
+from digitpad.model.model import Model
 
 DIGITS = np.arange(10)
 UNNAMED = -1

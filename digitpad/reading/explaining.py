@@ -6,14 +6,14 @@ import numpy as np
 import scipy
 
 from digitpad.core.errors import BadData
+from digitpad.core.figures import ImageGrid
 from digitpad.core.progress import Watch, stage_report, unwatched
 from digitpad.data.catalogue import load_dataset
 from digitpad.data.dataset import Dataset
-from digitpad.lab.figures import ImageGrid
-from digitpad.lab.model import Model
-from digitpad.lab.runs import as_trained
-from digitpad.reading.digit import Guess
-from digitpad.reading.teaching import embedding, memory, with_lessons
+from digitpad.model.model import Model
+from digitpad.model.record import as_trained
+from digitpad.reading.digit.lesson_memory import embedding, memory, with_lessons
+from digitpad.reading.digit.recogniser import Guess
 
 _PLACES = 15  # along each side, at most, where a patch is changed
 _SHORTLIST = 150

@@ -11,14 +11,14 @@ from PIL import Image
 from digitpad.core.files import PathLike
 from digitpad.ink.pictures import Picture, Source
 from digitpad.ink.strokes import as_strokes
-from digitpad.lab.model import Model
-from digitpad.lab.store import as_model
+from digitpad.model.model import Model
+from digitpad.model.store import as_model
+from digitpad.reading.numbers.assembly import assemble
+from digitpad.reading.numbers.digit_vote import named
 from digitpad.reading.numbers.drawings import read_strokes
-from digitpad.reading.numbers.finding import Region, find_characters
-from digitpad.reading.numbers.naming import named
-from digitpad.reading.numbers.pages import read_page
-from digitpad.reading.numbers.wording import worded
-from digitpad.reading.result import Box, Reading
+from digitpad.reading.numbers.finder import Region, find_characters
+from digitpad.reading.numbers.lines import read_page
+from digitpad.reading.numbers.result import Box, Reading
 
 _CROP = 64  # pixels: a picture no larger than this may be one digit with no margin
 
@@ -44,4 +44,4 @@ def read(
 
 
 def _read_region(region: Region, model: Model) -> Reading:
-    return worded(read_page(region, find_characters(region)), lambda symbol: named(symbol, model))
+    return assemble(read_page(region, find_characters(region)), lambda symbol: named(symbol, model))

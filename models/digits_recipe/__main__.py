@@ -10,7 +10,7 @@ import typer
 
 import digitpad
 from digitpad.data.dataset import Dataset
-from digitpad.lab.store import BUILT_IN
+from digitpad.model.store import BUILT_IN
 from models.digits_recipe import sources
 from models.digits_recipe.finishing import polished, with_confidence
 from models.digits_recipe.hands import FRAMING

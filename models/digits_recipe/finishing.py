@@ -11,9 +11,9 @@ from digitpad.algorithms.network.stack import Network
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import silent
 from digitpad.data.dataset import Dataset
-from digitpad.lab.holding_out import Trial, calibrated
-from digitpad.lab.model import Model
-from digitpad.lab.runs import evaluate
+from digitpad.lab.training.held_out import Trial, calibrated
+from digitpad.lab.training.runs import evaluate
+from digitpad.model.model import Model
 from models.digits_recipe import sources
 from models.digits_recipe.hands import FRAMING
 from models.digits_recipe.pictures import centre_lines, warped

@@ -13,7 +13,7 @@ import digitpad
 from digitpad.data.dataset import Dataset
 from digitpad.ink.framing import pen_widths
 from digitpad.ink.strokes import Strokes, as_strokes
-from digitpad.lab.model import NOT_A_DIGIT
+from digitpad.model.model import NOT_A_DIGIT
 from models.digits_recipe.forms import read_forms, scribble, side_by_side, written
 from models.digits_recipe.hands import FRAMING, grid, unit, varied
 from models.digits_recipe.pictures import centre_lines, warped

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from digitpad.algorithms.kernels import spikes
+from digitpad.algorithms.compiled import spikes
 
 RECORDING = Path(__file__).parent / "fixtures" / "brian2.npz"
 PUBLISHED = spikes.Rule(potentiation=0.01, depression=0.0001, theta_plus=0.05)

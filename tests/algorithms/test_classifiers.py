@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import digitpad
-from digitpad.lab.views import learned_pictures
+from digitpad.lab.views.outcome import learned_pictures
 
 NAMES = ["naive-bayes", "lda", "softmax", "lasso", "linear-svm", "svm", "mlp"]
 

@@ -10,7 +10,7 @@ from digitpad.algorithms.contract import Clusterer
 from digitpad.algorithms.registry import algorithm_types
 from digitpad.core.errors import BadSetting
 from digitpad.core.progress import Cancelled
-from digitpad.lab.views import learned_pictures
+from digitpad.lab.views.outcome import learned_pictures
 
 pytestmark = pytest.mark.parametrize("name", algorithm_types())
 

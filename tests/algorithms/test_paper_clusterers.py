@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 import digitpad
 from digitpad.algorithms.registry import make_algorithm
 from digitpad.features.chain import Preparation, parse_steps
-from digitpad.lab.training import clustering_metrics
+from digitpad.lab.training.trainer import clustering_metrics
 from tests.algorithms.fitting import clustered, pixels
 from tests.reference import reference
 

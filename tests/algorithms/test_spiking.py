@@ -5,10 +5,10 @@ import pytest
 import scipy
 
 import digitpad
-from digitpad.algorithms.kernels import spikes
+from digitpad.algorithms.compiled import spikes
 from digitpad.core.errors import BadFile, BadSetting
 from digitpad.ink.prototypes import FORMS
-from digitpad.lab.spike_views import input_raster, spike_raster
+from digitpad.lab.views.spikes import input_raster, spike_raster
 from tests.algorithms.fixed_spikes import RECORDING, simulated
 
 

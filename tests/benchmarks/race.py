@@ -14,8 +14,8 @@ from sklearn.metrics import pairwise_distances
 import digitpad
 from digitpad.algorithms.registry import make_algorithm
 from digitpad.features.chain import Preparation, parse_steps
-from digitpad.lab.metrics import agreement, count_table, sse
-from digitpad.lab.training import fit, planned_steps
+from digitpad.lab.evaluation.metrics import agreement, count_table, sse
+from digitpad.lab.training.trainer import fit, planned_steps
 
 
 @dataclass

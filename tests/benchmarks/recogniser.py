@@ -12,7 +12,7 @@ import numpy as np
 
 import digitpad
 from digitpad.data import lessons
-from digitpad.lab.runs import evaluate
+from digitpad.lab.training.runs import evaluate
 from tests.reading.handwriting import redrawn
 from tests.reference import drawings
 

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 import digitpad
-from digitpad.algorithms.kernels import spikes
+from digitpad.algorithms.compiled import spikes
 from tests.algorithms.fixed_spikes import PUBLISHED, RECORDING, fixed_input, simulated
 
 

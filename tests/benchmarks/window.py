@@ -21,7 +21,7 @@ from digitpad.data.catalogue import load_dataset
 from digitpad.gui import app
 from digitpad.gui.draw.examples import example
 from digitpad.gui.page import PAGES
-from digitpad.lab.runs import run_training
+from digitpad.lab.training.runs import run_training
 from tests.gui.driving import LEFT, message, start_training, text_of, train
 
 READY = """

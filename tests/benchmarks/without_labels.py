@@ -13,7 +13,7 @@ import numpy as np
 
 from digitpad.algorithms.registry import make_algorithm
 from digitpad.lab.naming import name_clusters
-from digitpad.lab.training import clustering_metrics, fit, planned_steps
+from digitpad.lab.training.trainer import clustering_metrics, fit, planned_steps
 from tests.benchmarks.speed import load, memory_watch
 
 HEADINGS = [

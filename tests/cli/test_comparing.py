@@ -1,7 +1,7 @@
 import shlex
 
 from digitpad.algorithms.registry import make_algorithm
-from digitpad.lab.comparison import Comparison, compare
+from digitpad.lab.evaluation.comparison import Comparison, compare
 
 SMALL = ("--data", "optdigits", "--limit", 200, "--folds", 3, "--repeats", 2)
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import openpyxl
 
 from digitpad.core.folders import bundled
-from digitpad.reading import batch
-from digitpad.reading.result import Reading
+from digitpad.reading.documents import batch
+from digitpad.reading.numbers.result import Reading
 from tests.reading.written import picture
 
 

@@ -1,7 +1,7 @@
 import numba
 import pytest
 
-import digitpad.algorithms.kernels  # noqa: F401
+import digitpad.algorithms.compiled  # noqa: F401
 from digitpad.core.loading import STAGE, watching_loads
 from digitpad.core.progress import Cancelled
 

@@ -12,7 +12,7 @@ from digitpad import load_dataset, load_model
 from digitpad.core.errors import BadFile
 from digitpad.core.files import check_writable, replacing
 from digitpad.data import imports, lessons
-from digitpad.lab import store
+from digitpad.model import store
 
 ROOT = Path(__file__).parents[2]
 MODEL = ROOT / "tests" / "fixtures" / "classifier-format-1.npz"
@@ -22,7 +22,7 @@ SAVES = f"""
 import os, sys
 import digitpad
 from digitpad.data import imports, lessons
-from digitpad.lab import store
+from digitpad.model import store
 model = digitpad.load_model({str(MODEL)!r})
 data = digitpad.load_dataset("optdigits").take(slice(50))
 saves = [

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from digitpad import DigitpadError, load_dataset
 from digitpad.core.errors import BadFile
 from digitpad.data import imports, lessons
-from digitpad.lab.model import Model
-from digitpad.lab.views import cluster_means, learned_pictures
+from digitpad.lab.views.outcome import cluster_means, learned_pictures
+from digitpad.model.model import Model
 from tests.data import saving
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -12,7 +12,7 @@ from digitpad.core.errors import BadFile, BadSetting
 from digitpad.data import imports
 from digitpad.data.catalogue import imported_path, keep_dataset, listings
 from digitpad.data.dataset import Dataset
-from digitpad.ink.measuring import measure_framing
+from digitpad.ink.framing_estimate import measure_framing
 from tests.data.saving import digits
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -5,7 +5,7 @@ import digitpad
 from digitpad import load_dataset
 from digitpad.core.errors import BadSetting
 from digitpad.data.options import ImportOptions, split_source
-from digitpad.lab.runs import Run, evaluate, run_training
+from digitpad.lab.training.runs import Run, evaluate, run_training
 from tests.data.saving import digits, npz, table, write
 from tests.reference import drawings, reference
 

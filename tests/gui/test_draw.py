@@ -9,7 +9,7 @@ from digitpad.algorithms.naive_bayes import NaiveBayes
 from digitpad.data.catalogue import load_dataset
 from digitpad.gui.draw.examples import example
 from digitpad.gui.draw.insight import SPIKES
-from digitpad.reading.digit import recognise
+from digitpad.reading.digit.recogniser import recognise
 from tests.gui.driving import FOUR, LEFT, SEVEN, click, draw, press, settle, text_of, train
 from tests.reference import drawings
 

@@ -2,7 +2,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from digitpad.gui.read.ledger import load_entries
+from digitpad.reading.review.ledger import load_entries
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "readings-format-1.sql"
 

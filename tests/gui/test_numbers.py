@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint
 from digitpad.data.lessons import stored_lessons
 from digitpad.gui.draw import guessing
 from digitpad.ink.strokes import bounds
-from digitpad.reading.digit import recognise
-from digitpad.reading.result import Character, Reading
+from digitpad.reading.digit.recogniser import recognise
+from digitpad.reading.numbers.result import Character, Reading
 from tests.gui.driving import SEVEN, click, draw, press, settle, text_of
 
 ONE = [[(2, 0), (0, 100)]]

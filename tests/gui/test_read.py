@@ -11,9 +11,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from digitpad.gui.draw.examples import example
-from digitpad.gui.read import ledger
 from digitpad.gui.read import page as read_page
 from digitpad.ink.strokes import draw
+from digitpad.reading.review import ledger
 from tests.gui.driving import (
     LEFT,
     activate,

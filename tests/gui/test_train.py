@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog
 from digitpad.algorithms.naive_bayes import NaiveBayes
 from digitpad.algorithms.registry import algorithm_types
 from digitpad.gui.widgets.mistakes import DigitsDialog
-from digitpad.lab.store import load_model, stored_models
+from digitpad.model.store import load_model, stored_models
 from tests.gui.driving import (
     SEVEN,
     activate,

@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from digitpad.core.errors import BadFile, BadSetting
+from digitpad.core.figures import Bars, ImageGrid, Plot, Series, Table
 from digitpad.core.settings import Setting
 from digitpad.data import semeion
 from digitpad.gui.widgets.dataset_picker import DatasetPicker
@@ -16,7 +17,6 @@ from digitpad.gui.widgets.figure_card import FigureCard, FigureTabs, Tab
 from digitpad.gui.widgets.matrix import Matrix
 from digitpad.gui.widgets.preparation import PreparationChooser
 from digitpad.gui.widgets.settings_form import SettingEditor
-from digitpad.lab.figures import Bars, ImageGrid, Plot, Series, Table
 from tests.gui.driving import click, message, settle
 from tests.gui.pointing import click_tab
 from tests.reference import reference

@@ -8,7 +8,7 @@ import digitpad
 from digitpad.core.errors import BadData, TooLarge
 from digitpad.ink.centring import centres_of_mass, centring_shifts, shifted
 from digitpad.ink.framing import GRID16, pen_widths
-from digitpad.ink.measuring import measure_framing
+from digitpad.ink.framing_estimate import measure_framing
 from digitpad.ink.strokes import MAX_POINTS, as_strokes, draw
 
 points = st.tuples(st.integers(0, 300), st.integers(0, 300))

@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 
 import digitpad
+from digitpad.core import workers
 from digitpad.core.errors import BadSetting
+from digitpad.core.figures import Bars, Plot
 from digitpad.core.progress import Cancelled
-from digitpad.lab import workers
-from digitpad.lab.figures import Bars, Plot
-from digitpad.lab.measuring import Outcome, Outcomes
+from digitpad.core.workers import Workers, open_workers
+from digitpad.lab.evaluation.cross_validation import Outcome, Outcomes
 from digitpad.lab.studies import experiments
 from digitpad.lab.studies.bench import Bench
 from digitpad.lab.studies.catalogue import STUDIES
 from digitpad.lab.studies.findings import claim_higher, claim_near
 from digitpad.lab.studies.ranking import ranked
 from digitpad.lab.studies.running import Request, run_study
-from digitpad.lab.workers import Workers, open_workers
 
 SMALL = [
     experiments.clustering("nmf", 3, samples=150),

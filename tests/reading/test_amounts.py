@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from digitpad.reading.amounts import is_ambiguous, number_in
+from digitpad.reading.numbers.notation import is_ambiguous, number_in
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)

@@ -1,7 +1,7 @@
 import pytest
 
 from digitpad.core.progress import Cancelled
-from digitpad.reading.batch import list_pictures, read_files
+from digitpad.reading.documents.batch import list_pictures, read_files
 from tests.reading.written import picture
 
 

@@ -9,7 +9,7 @@ import digitpad
 from digitpad.core.errors import BadData
 from digitpad.ink.framing import Framing
 from digitpad.ink.strokes import draw
-from digitpad.reading.digit import Guess, recognise_all, recognise_picture
+from digitpad.reading.digit.recogniser import Guess, recognise_all, recognise_picture
 from tests.reading.handwriting import DIGITS, FORMS, NOT_DIGITS, line, moved
 
 

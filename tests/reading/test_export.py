@@ -2,9 +2,9 @@ import csv
 
 import openpyxl
 
-from digitpad.reading.batch import FileReading
-from digitpad.reading.export import export_csv, export_workbook, table
-from digitpad.reading.result import Reading
+from digitpad.reading.documents.batch import FileReading
+from digitpad.reading.numbers.result import Reading
+from digitpad.reading.review.export import export_csv, export_workbook, table
 
 
 def test_a_spreadsheet_is_given_nothing_to_alter_or_run(tmp_path):

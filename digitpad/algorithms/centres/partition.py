@@ -14,7 +14,7 @@ _MANY = 3000  # moved samples, which are worth sharing between threads
 
 class Partition:
     def __init__(self, points: Points, centres: np.ndarray, manhattan: bool = False) -> None:
-        from digitpad.algorithms.kernels import centres as kernels
+        from digitpad.algorithms.compiled import centres as kernels
 
         self._kernels, self._manhattan = kernels, manhattan
         self.points, self.centres = points, centres

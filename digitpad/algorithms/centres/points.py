@@ -60,7 +60,7 @@ class Points:
 
     def distances(self, rows: np.ndarray, centres: np.ndarray) -> np.ndarray:
         """(centres, rows) Euclidean distances."""
-        from digitpad.algorithms.kernels import centres as kernels
+        from digitpad.algorithms.compiled import centres as kernels
 
         return kernels.euclidean(self.x, self.norms, rows, centres)
 

@@ -78,7 +78,7 @@ class SparseProblem:
     def _newton_step(
         self, parameters: np.ndarray, errors: np.ndarray, strength: float
     ) -> np.ndarray:
-        from digitpad.algorithms.kernels.coordinates import Quadratic, sweep, weighted_design
+        from digitpad.algorithms.compiled.coordinates import Quadratic, sweep, weighted_design
 
         gradient, p = errors @ self._features.T, errors.copy()
         gradient[:, :-1] += strength * self._ridge * parameters[:, :-1]

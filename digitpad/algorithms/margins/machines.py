@@ -39,7 +39,7 @@ class Machines:
     """
 
     def __init__(self, points: list[Points], kernel: Kernel, cost: float, tolerance: float) -> None:
-        from digitpad.algorithms.kernels import smo
+        from digitpad.algorithms.compiled import smo
 
         self._smo = smo
         self._points, self._kernel, self._cost, self._tolerance = points, kernel, cost, tolerance

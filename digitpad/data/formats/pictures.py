@@ -12,8 +12,8 @@ from digitpad.data.formats.contract import Entry, Part
 from digitpad.data.formats.table_layout import natural_order
 from digitpad.data.labels import clean_labels
 from digitpad.data.limits import MIN_SIDE, check_count, check_size
+from digitpad.ink.framing_estimate import MNIST_FRAMING, sample_of
 from digitpad.ink.isolating import lone_digit
-from digitpad.ink.measuring import MNIST_FRAMING, sample_of
 from digitpad.ink.pictures import SUFFIXES, Picture
 
 LABELS_FILE = "labels.csv"

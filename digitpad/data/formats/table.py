@@ -19,7 +19,7 @@ from digitpad.data.formats.table_layout import Head, Layout, labelled_end
 from digitpad.data.labels import BadLabel, clean_labels, number
 from digitpad.data.limits import MAX_SIDE, MIN_SIDE, check_count, check_shape, check_size
 from digitpad.data.options import ImportOptions
-from digitpad.ink.measuring import sample_of
+from digitpad.ink.framing_estimate import sample_of
 
 _FEWEST_CELLS = MIN_SIDE**2
 _HEAD_CELLS = 30_000  # of the first rows, from which the layout is judged

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
 from digitpad.gui.theme import TIGHT, blend, colours, scaled
-from digitpad.lab.cluster_views import MANY, DotMap
+from digitpad.lab.views.clusters import MANY, DotMap
 
 _FADED = 0.22
 _FEW = 0.03  # a smaller share of lit dots would be lost, so they are drawn larger

@@ -20,7 +20,7 @@ from digitpad.gui.clusters.dots import dots_image, draw_names, hearts
 from digitpad.gui.theme import GAP, PAD, RADIUS, colours, scaled
 from digitpad.gui.widgets.export import Drawing, Picture
 from digitpad.gui.widgets.pixels import coloured, draw_pixels
-from digitpad.lab.cluster_views import DotMap
+from digitpad.lab.views.clusters import DotMap
 
 Peek = Callable[[int], tuple[np.ndarray, str]]
 """A sample's picture, and a few lines about it."""

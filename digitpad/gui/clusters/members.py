@@ -13,8 +13,8 @@ from digitpad.gui.state import AppState
 from digitpad.gui.widgets.basics import label, panel, plain_tip, row
 from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.image_grid import ImageGridView
-from digitpad.lab.cluster_members import Survey
-from digitpad.lab.cluster_views import UNNAMED, member_pictures
+from digitpad.lab.views.clusters import UNNAMED, member_pictures
+from digitpad.lab.views.survey import Survey
 
 _NAME_TIP = "What the model answers for this cluster. Type a name and press Enter (F2)."
 _HINT = "Click a cluster, or a cell of the table, to see its members."

@@ -11,8 +11,8 @@ from digitpad.gui.state import AppState
 from digitpad.gui.widgets.basics import combo, plain_tip
 from digitpad.gui.widgets.figure_card import FigureTabs, Tab
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
-from digitpad.lab.cluster_members import Survey
-from digitpad.lab.cluster_views import DotMap, Tally, describe_sample, dot_map
+from digitpad.lab.views.clusters import DotMap, Tally, describe_sample, dot_map
+from digitpad.lab.views.survey import Survey
 
 _NO_MAP = DotMap("Map", np.zeros((0, 2)), np.zeros(0, dtype=np.intp), ())
 _MAP_NOTE = "Digits that look alike lie close. Point at one, or scroll to zoom."

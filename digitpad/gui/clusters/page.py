@@ -28,12 +28,12 @@ from digitpad.gui.widgets.basics import (
 )
 from digitpad.gui.widgets.job_strip import JobStrip
 from digitpad.gui.widgets.split import one_above_another, side_by_side
-from digitpad.lab import cluster_views as views
-from digitpad.lab.cluster_members import Survey, survey
-from digitpad.lab.model import Model
 from digitpad.lab.naming import name_by_hand
-from digitpad.lab.runs import Run, run_training
-from digitpad.lab.views import learned_pictures
+from digitpad.lab.training.runs import Run, run_training
+from digitpad.lab.views import clusters as views
+from digitpad.lab.views.outcome import learned_pictures
+from digitpad.lab.views.survey import Survey, survey
+from digitpad.model.model import Model
 
 _EXAMPLE, _EXAMPLE_SAMPLES = "kmeans:init=random,restarts=0", 5000
 _START = "The starting centres. Next, each digit joins its nearest."

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from digitpad.core.figures import ImageGrid
 from digitpad.gui.clusters.transport import Transport
 from digitpad.gui.page import Page
 from digitpad.gui.widgets.basics import EmptyState, column
@@ -13,11 +14,10 @@ from digitpad.gui.widgets.charts import ChartView
 from digitpad.gui.widgets.figure_card import FigureCard, FigureTabs, Tab
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.gui.widgets.split import one_above_another
-from digitpad.lab.cluster_views import numbered_means
-from digitpad.lab.figures import ImageGrid
-from digitpad.lab.model import Model
-from digitpad.lab.recording import Frame
-from digitpad.lab.views import objective_curve
+from digitpad.lab.views.clusters import numbered_means
+from digitpad.lab.views.outcome import objective_curve
+from digitpad.model.model import Model
+from digitpad.model.record import Frame
 
 _MEANS_NOTE = "Each cluster's mean image, over its name. Click one to see its members."
 

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from digitpad.core.figures import Table
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import PAD
 from digitpad.gui.widgets.basics import button, row
@@ -11,8 +12,7 @@ from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.gui.widgets.mistakes import show_found
 from digitpad.gui.widgets.table import TableView
-from digitpad.lab.comparison import Row, Standings
-from digitpad.lab.figures import Table
+from digitpad.lab.evaluation.comparison import Row, Standings
 
 
 class ConfusedDialog(Dialog):

@@ -15,8 +15,8 @@ from digitpad.gui.state import AppState
 from digitpad.gui.theme import GAP, PAD
 from digitpad.gui.widgets.basics import Card, action_button, column, panel, row, scrolling
 from digitpad.gui.widgets.job_strip import JobStrip
-from digitpad.lab.comparison import Comparison, Standings, compare
-from digitpad.lab.runs import Run, run_training
+from digitpad.lab.evaluation.comparison import Comparison, Standings, compare
+from digitpad.lab.training.runs import Run, run_training
 
 if TYPE_CHECKING:
     from digitpad.gui.compare.study_form import StudyForm

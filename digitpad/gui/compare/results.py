@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from digitpad.algorithms.contract import Clusterer, Clustering
+from digitpad.core.figures import Plot, Series
 from digitpad.core.progress import Watch
 from digitpad.gui.compare.confused import ConfusedDialog
 from digitpad.gui.jobs import Job, Lane
@@ -18,12 +19,11 @@ from digitpad.gui.widgets.figure_card import FigureTabs, Tab
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
 from digitpad.gui.widgets.split import one_above_another, side_by_side
 from digitpad.gui.widgets.table import TableView
-from digitpad.lab import comparison_views as views
-from digitpad.lab.cluster_members import result_frame
-from digitpad.lab.cluster_views import model_names
-from digitpad.lab.comparison import Row, Standings
-from digitpad.lab.figures import Plot, Series
-from digitpad.lab.views import cluster_means, learned_pictures
+from digitpad.lab.evaluation.comparison import Row, Standings
+from digitpad.lab.views import standings as views
+from digitpad.lab.views.clusters import model_names
+from digitpad.lab.views.outcome import cluster_means, learned_pictures
+from digitpad.lab.views.survey import result_frame
 
 _TEN_ROWS = 208  # of a confusion matrix, in pixels
 _LINES_OVER_TABLE = 5

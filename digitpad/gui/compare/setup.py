@@ -11,8 +11,8 @@ from digitpad.gui.widgets.basics import column, label
 from digitpad.gui.widgets.dataset_picker import DatasetPicker
 from digitpad.gui.widgets.preparation import PreparationChooser
 from digitpad.gui.widgets.settings_form import SettingsForm
-from digitpad.lab.comparison import CLUSTERER_REPEATS, FOLDS, REPEATS, Comparison
-from digitpad.lab.training import SEED
+from digitpad.lab.evaluation.comparison import CLUSTERER_REPEATS, FOLDS, REPEATS, Comparison
+from digitpad.lab.training.trainer import SEED
 
 _FIRST_LIMIT = 2000  # a first comparison should be over in seconds
 _USUAL = "auto"

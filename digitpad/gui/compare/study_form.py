@@ -16,7 +16,7 @@ from digitpad.gui.widgets.dataset_picker import DatasetPicker
 from digitpad.gui.widgets.settings_form import SettingsForm
 from digitpad.lab.studies.catalogue import STUDIES
 from digitpad.lab.studies.running import Request
-from digitpad.lab.training import SEED
+from digitpad.lab.training.trainer import SEED
 
 _SIZES = {
     "Quick": "Fewer digits, runs and settings: about a minute.",

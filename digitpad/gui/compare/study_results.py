@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from digitpad.core.figures import Figure, Table
 from digitpad.gui.jobs import Job
 from digitpad.gui.page import Page
 from digitpad.gui.theme import GAP, PAD
@@ -23,7 +24,6 @@ from digitpad.gui.widgets.basics import (
     scrolling,
 )
 from digitpad.gui.widgets.figure_card import FigureCard
-from digitpad.lab.figures import Figure, Table
 from digitpad.lab.studies.findings import Claim, Findings
 from digitpad.lab.studies.running import Request, run_study
 

@@ -38,7 +38,7 @@ from digitpad.gui.widgets.basics import (
 )
 from digitpad.gui.widgets.dataset_picker import DatasetPicker
 from digitpad.gui.widgets.job_strip import JobStrip
-from digitpad.lab import data_views
+from digitpad.lab.views import samples as data_views
 
 if TYPE_CHECKING:
     from digitpad.gui.data.preview import ImportPreview

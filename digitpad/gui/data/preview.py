@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from digitpad.core.errors import DigitpadError
+from digitpad.core.figures import ImageGrid
 from digitpad.core.progress import Progress, Watch
 from digitpad.data.catalogue import keep_dataset, suggested_name
 from digitpad.data.options import AUTO, LABEL_WORDS, ORIENTATION, POLARITY, ImportOptions
@@ -28,8 +29,7 @@ from digitpad.gui.widgets.basics import (
 from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.gui.widgets.settings_form import form_row
-from digitpad.lab import data_views
-from digitpad.lab.figures import ImageGrid
+from digitpad.lab.views import samples as data_views
 
 _SHOWN = 60
 _LABEL_HELP = "Where a table keeps its labels. You can also type a heading or a column's number."

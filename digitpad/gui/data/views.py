@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from digitpad.core.figures import ImageGrid
 from digitpad.core.progress import Progress, Watch
 from digitpad.data.dataset import Dataset
 from digitpad.features.chain import Preparation
@@ -30,8 +31,9 @@ from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.gui.widgets.preparation import PreparationChooser
 from digitpad.gui.widgets.split import side_by_side
-from digitpad.lab import centring_views, data_views, preparation_views
-from digitpad.lab.figures import ImageGrid
+from digitpad.lab.views import centring as centring_views
+from digitpad.lab.views import preparation as preparation_views
+from digitpad.lab.views import samples as data_views
 
 _FIRST_PREP = "deskew,pca:20"
 

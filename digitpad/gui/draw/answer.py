@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from digitpad.gui.theme import GAP, PAD, TIGHT, blend, colours
 from digitpad.gui.widgets.basics import Card, ElidedLabel, column, restyle, row
-from digitpad.reading.digit import Guess
-from digitpad.reading.result import Reading
+from digitpad.reading.digit.recogniser import Guess
+from digitpad.reading.numbers.result import Reading
 
 _DIGITS = list("0123456789")
 _MOST_BARS = 12

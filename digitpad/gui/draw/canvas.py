@@ -25,7 +25,7 @@ from digitpad.gui.theme import PAD, RADIUS, colours
 from digitpad.gui.widgets.boxes import as_rect, box_at, paint_box
 from digitpad.gui.widgets.pixels import coloured, draw_pixels, fitted
 from digitpad.ink.strokes import Strokes, bounds
-from digitpad.reading.result import Character
+from digitpad.reading.numbers.result import Character
 
 Content = tuple[np.ndarray, ...] | Digit
 

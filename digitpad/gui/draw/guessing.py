@@ -9,10 +9,10 @@ from digitpad.gui.state import Digit, Kept
 from digitpad.ink.centring import centres_of_mass
 from digitpad.ink.framing import Stages
 from digitpad.ink.strokes import Strokes, bounds
-from digitpad.lab.model import Model
-from digitpad.reading.digit import Guess, guess_from, recognise, recognise_picture
+from digitpad.model.model import Model
+from digitpad.reading.digit.recogniser import Guess, guess_from, recognise, recognise_picture
+from digitpad.reading.numbers.result import Reading
 from digitpad.reading.read import read
-from digitpad.reading.result import Reading
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QTabBar
 
+from digitpad.core.figures import Cell, Figure, Table
 from digitpad.core.progress import Watch
 from digitpad.gui.draw.guessing import Answer
 from digitpad.gui.jobs import Lane, or_reason
@@ -17,10 +18,9 @@ from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.gui.widgets.pixels import draw_pixels
 from digitpad.gui.widgets.table import TableView
-from digitpad.lab.figures import Cell, Figure, Table
-from digitpad.lab.model import Model
-from digitpad.lab.spike_views import input_raster, spike_raster
-from digitpad.reading.digit import Guess
+from digitpad.lab.views.spikes import input_raster, spike_raster
+from digitpad.model.model import Model
+from digitpad.reading.digit.recogniser import Guess
 from digitpad.reading.explaining import important_cells, similar_digits
 
 MODELS, WHY, SIMILAR, SPIKES, INPUT = range(5)

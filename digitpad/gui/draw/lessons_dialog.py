@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from digitpad.core.errors import DigitpadError
+from digitpad.core.figures import ImageGrid
 from digitpad.data import lessons, mine
 from digitpad.gui.page import make_action
 from digitpad.gui.state import AppState
@@ -25,7 +26,6 @@ from digitpad.gui.widgets.basics import (
 )
 from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.image_grid import ImageGridView
-from digitpad.lab.figures import ImageGrid
 
 _EXPORTS = "Strokes (*.jsonl);;16×16 grids (*.npz)"
 

@@ -8,13 +8,13 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QCheckBox
 
 from digitpad.gui.draw.answer import AnswerCard
-from digitpad.gui.draw.asking import Asker
 from digitpad.gui.draw.canvas import Canvas
 from digitpad.gui.draw.examples import example
 from digitpad.gui.draw.guessing import Answer, Ink, Uncentred
 from digitpad.gui.draw.insight import InsightCard
+from digitpad.gui.draw.lesson_panel import TeachingPanel
+from digitpad.gui.draw.scheduler import Asker
 from digitpad.gui.draw.stages import StagesView, describe_shift
-from digitpad.gui.draw.teaching import TeachingPanel
 from digitpad.gui.page import Page
 from digitpad.gui.state import AppState, Digit
 from digitpad.gui.widgets.basics import Card, ElidedLabel, action_button, plain_tip, row

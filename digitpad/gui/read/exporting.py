@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from digitpad.core.progress import Watch
 from digitpad.gui.jobs import Work
-from digitpad.gui.read.ledger import Entry
 from digitpad.gui.widgets import dialogs
-from digitpad.reading.amounts import is_ambiguous
-from digitpad.reading.export import export_csv, export_workbook, left_out
+from digitpad.reading.numbers.notation import is_ambiguous
+from digitpad.reading.review.export import export_csv, export_workbook, left_out
+from digitpad.reading.review.ledger import Entry
 
 _KINDS = "Workbook for Excel or LibreOffice (*.xlsx);;CSV table (*.csv)"
 

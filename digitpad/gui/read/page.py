@@ -25,8 +25,7 @@ from digitpad.data.formats.pictures import PICTURE_SUFFIXES
 from digitpad.gui.data.dropped import local_paths
 from digitpad.gui.jobs import Work
 from digitpad.gui.page import Page
-from digitpad.gui.read.checking import Checking
-from digitpad.gui.read.ledger import Entry, pasted_folder, read_entry
+from digitpad.gui.read.correction import Checking
 from digitpad.gui.read.results import Results, on_one_line
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import PAD
@@ -43,9 +42,10 @@ from digitpad.gui.widgets.basics import (
 from digitpad.gui.widgets.export import save_png
 from digitpad.gui.widgets.job_strip import JobStrip
 from digitpad.gui.widgets.split import side_by_side
-from digitpad.lab.model import Model
-from digitpad.reading.batch import list_pictures
-from digitpad.reading.result import Box
+from digitpad.model.model import Model
+from digitpad.reading.documents.batch import list_pictures
+from digitpad.reading.numbers.result import Box
+from digitpad.reading.review.ledger import Entry, pasted_folder, read_entry
 
 _PATTERNS = " ".join(f"*{suffix}" for suffix in sorted(PICTURE_SUFFIXES))
 _PICTURES = f"Pictures ({_PATTERNS});;All files (*)"

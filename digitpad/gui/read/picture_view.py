@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from digitpad.gui.theme import PAD, TIGHT, colours
 from digitpad.gui.widgets.boxes import as_rect, box_at, paint_box
 from digitpad.gui.widgets.pixels import fitted
-from digitpad.reading.result import Box, Character
+from digitpad.reading.numbers.result import Box, Character
 
 _SHADE = QColor(0, 0, 0, 110)
 _WORTH_A_CLOSE_UP = 0.05  # a digit's height, as a share of the picture's longer side

@@ -5,15 +5,14 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer, Signal
 
+from digitpad.core.figures import Cell, Table
 from digitpad.gui.jobs import Lane
-from digitpad.gui.read import ledger
 from digitpad.gui.read.exporting import ask_export
-from digitpad.gui.read.ledger import Entry
 from digitpad.gui.state import AppState
 from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.table import TableView
-from digitpad.lab.figures import Cell, Table
-from digitpad.reading import export
+from digitpad.reading.review import export, ledger
+from digitpad.reading.review.ledger import Entry
 
 _COLUMNS = ("File", "Text", "Status", "Confidence")
 _GATHER_MS = 200

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from digitpad.core.figures import Table
 from digitpad.gui.page import Page
 from digitpad.gui.state import Kept
 from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.basics import action_button, row
 from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.table import TableView
-from digitpad.lab.figures import Table
 
 
 class ModelList(FigureCard):

@@ -13,7 +13,7 @@ from digitpad.gui.train.setup import RunForm
 from digitpad.gui.widgets.basics import Card, action_button, button, column, panel, row, scrolling
 from digitpad.gui.widgets.job_strip import JobStrip
 from digitpad.gui.widgets.split import one_above_another, side_by_side
-from digitpad.lab.runs import Run, run_training
+from digitpad.lab.training.runs import Run, run_training
 
 
 class TrainPage(Page):

@@ -26,11 +26,11 @@ from digitpad.gui.widgets.charts import ChartView
 from digitpad.gui.widgets.figure_card import FigureCard, FigureTabs, Tab
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
 from digitpad.gui.widgets.mistakes import show_confused
-from digitpad.lab.confidence_views import error_against_accepted
-from digitpad.lab.model import Model
-from digitpad.lab.recording import Frame
-from digitpad.lab.runs import Run
-from digitpad.lab.views import cluster_means, label_text, learned_pictures, objective_curve
+from digitpad.lab.training.runs import Run
+from digitpad.lab.views.confidence import error_against_accepted
+from digitpad.lab.views.outcome import cluster_means, label_text, learned_pictures, objective_curve
+from digitpad.model.model import Model
+from digitpad.model.record import Frame
 
 _REDRAW_MS = 300  # any more often, and watching a run would slow it
 _MEASURES = {

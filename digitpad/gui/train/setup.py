@@ -13,8 +13,8 @@ from digitpad.gui.widgets.basics import column, combo, label, plain_tip
 from digitpad.gui.widgets.dataset_picker import DatasetPicker
 from digitpad.gui.widgets.preparation import PreparationChooser
 from digitpad.gui.widgets.settings_form import SettingsForm
-from digitpad.lab.runs import Run
-from digitpad.lab.training import SEED
+from digitpad.lab.training.runs import Run
+from digitpad.lab.training.trainer import SEED
 
 _FIRST_CHOICE = "kmeans"
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from digitpad.gui.theme import TIGHT, colours
-from digitpad.reading.result import Box, Character
+from digitpad.reading.numbers.result import Box, Character
 
 
 def as_rect(box: Box) -> QRectF:

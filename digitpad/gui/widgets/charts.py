@@ -10,10 +10,10 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
+from digitpad.core.figures import Bars, Plot, Series
 from digitpad.gui.theme import GAP, PAD, colours, scaled
 from digitpad.gui.widgets.chart_labels import SWATCH, Axis, key_places, name_places
 from digitpad.gui.widgets.export import Drawing, Picture
-from digitpad.lab.figures import Bars, Plot, Series
 
 _SYMBOLS = "ostdph"  # so that colour is not the only thing that tells series apart
 _RESTYLED = (QEvent.Type.StyleChange, QEvent.Type.FontChange, QEvent.Type.DevicePixelRatioChange)

@@ -11,6 +11,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from digitpad.core.figures import Bars, Figure, ImageGrid, Plot, Table
 from digitpad.gui.state import AppState
 from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.basics import Card, EmptyState, button, plain_tip
@@ -19,7 +20,6 @@ from digitpad.gui.widgets.export import Picture, Slide
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
 from digitpad.gui.widgets.table import Sheet, TableView
-from digitpad.lab.figures import Bars, Figure, ImageGrid, Plot, Table
 
 _VIEWS: dict[type, type[QWidget]] = {
     Plot: ChartView,

@@ -19,11 +19,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
+from digitpad.core.figures import ImageGrid
 from digitpad.gui.theme import GAP, TIGHT, colours, scaled
 from digitpad.gui.widgets.basics import plain_tip
 from digitpad.gui.widgets.export import Drawing, Picture
 from digitpad.gui.widgets.pixels import coloured, draw_pixels
-from digitpad.lab.figures import ImageGrid
 
 _MOST_EXPORTED = 2500
 _CAPTIONS_MEASURED = 50

@@ -8,11 +8,11 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView
 
+from digitpad.core.figures import Cell
 from digitpad.gui.theme import blend, colours
 from digitpad.gui.widgets.basics import plain_tip
 from digitpad.gui.widgets.export import Picture
 from digitpad.gui.widgets.table import Sheet
-from digitpad.lab.figures import Cell
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from digitpad.core.errors import BadData
+from digitpad.core.figures import ImageGrid
 from digitpad.core.progress import Watch, stage_report
 from digitpad.data.catalogue import load_dataset
 from digitpad.data.dataset import Dataset
@@ -15,10 +16,10 @@ from digitpad.gui.widgets.basics import EmptyState, column
 from digitpad.gui.widgets.dialogs import Dialog
 from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.image_grid import ImageGridView
-from digitpad.lab.figures import ImageGrid
-from digitpad.lab.model import Model
-from digitpad.lab.runs import as_trained, grids_for
-from digitpad.lab.views import label_text
+from digitpad.lab.training.runs import grids_for
+from digitpad.lab.views.outcome import label_text
+from digitpad.model.model import Model
+from digitpad.model.record import as_trained
 
 
 class DigitsDialog(Dialog):

@@ -29,10 +29,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from digitpad.core.figures import Cell, Table
 from digitpad.core.spreadsheet import csv_text, write_csv
 from digitpad.gui.theme import GAP, PAD, colours
 from digitpad.gui.widgets.basics import plain_tip
-from digitpad.lab.figures import Cell, Table
 
 _ROWS_MEASURED = 40
 VALUE = Qt.ItemDataRole.UserRole

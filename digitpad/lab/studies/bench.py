@@ -14,13 +14,13 @@ import digitpad
 from digitpad.algorithms.registry import make_algorithm
 from digitpad.core.archive import read_archive, write_archive
 from digitpad.core.errors import BadData, BadFile
+from digitpad.core.workers import Call, Workers
 from digitpad.data.dataset import Dataset
-from digitpad.lab.measuring import Outcome, Outcomes
-from digitpad.lab.runs import HELD_OUT
+from digitpad.lab.evaluation.cross_validation import Outcome, Outcomes
 from digitpad.lab.studies.experiments import Experiment
 from digitpad.lab.studies.findings import Section
-from digitpad.lab.training import planned_steps
-from digitpad.lab.workers import Call, Workers
+from digitpad.lab.training.runs import HELD_OUT
+from digitpad.lab.training.trainer import planned_steps
 
 Choice = TypeVar("Choice")
 

@@ -6,20 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from digitpad.algorithms.contract import Algorithm
+from digitpad.core.figures import Cell, Plot, Series, Table
 from digitpad.core.progress import Watch
 from digitpad.data.dataset import Dataset
 from digitpad.features.contract import Step
-from digitpad.lab.figures import Cell, Plot, Series, Table
-from digitpad.lab.measuring import Outcome, Outcomes
-from digitpad.lab.metrics import count_table
-from digitpad.lab.runs import evaluate
-from digitpad.lab.store import built_in_model
+from digitpad.lab.evaluation.cross_validation import Outcome, Outcomes
+from digitpad.lab.evaluation.metrics import count_table
 from digitpad.lab.studies import robustness
 from digitpad.lab.studies.bench import Bench, Study
 from digitpad.lab.studies.charts import bars, level, sweep
 from digitpad.lab.studies.experiments import Experiment, clustering, testing
 from digitpad.lab.studies.findings import Claim, Section, claim_higher, mean_and_sd
-from digitpad.lab.training import fit
+from digitpad.lab.training.runs import evaluate
+from digitpad.lab.training.trainer import fit
+from digitpad.model.store import built_in_model
 
 STRUCTURE = "deskew,gradients"
 LABEL_COUNTS = (10, 30, 100, 300, 1000)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from digitpad.lab.figures import Bars, ImageGrid, Series
-from digitpad.lab.measuring import Outcomes
+from digitpad.core.figures import Bars, ImageGrid, Series
+from digitpad.lab.evaluation.cross_validation import Outcomes
 
 
 def sweep(name: str, points: Mapping[int, Outcomes], metric: str) -> Series:

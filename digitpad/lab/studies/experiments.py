@@ -9,8 +9,14 @@ from digitpad.algorithms.contract import Algorithm
 from digitpad.core.progress import Watch
 from digitpad.data.dataset import Dataset
 from digitpad.features.contract import Step
-from digitpad.lab.measuring import Outcome, clustered, held_out, on_fold, stratified_folds
-from digitpad.lab.metrics import count_table
+from digitpad.lab.evaluation.cross_validation import (
+    Outcome,
+    clustered,
+    held_out,
+    on_fold,
+    stratified_folds,
+)
+from digitpad.lab.evaluation.metrics import count_table
 
 FOLDS = 10
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from digitpad.lab.comparison_views import p_text
-from digitpad.lab.figures import Figure
-from digitpad.lab.measuring import SIGNIFICANT, Outcomes, paired_p_value
+from digitpad.core.figures import Figure
+from digitpad.lab.evaluation.cross_validation import SIGNIFICANT, Outcomes, paired_p_value
+from digitpad.lab.views.standings import p_text
 
 
 @dataclass(frozen=True)

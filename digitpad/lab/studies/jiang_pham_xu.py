@@ -5,16 +5,16 @@ The paper's plots survive only as captions, so each sweep is centred on the opti
 
 import numpy as np
 
+from digitpad.core.figures import Bars, Cell, Plot, Series, Table
 from digitpad.features.binarise import Binarise
 from digitpad.features.contract import Layout
 from digitpad.ink.centring import centres_of_mass
-from digitpad.lab import comparison_views as views
-from digitpad.lab.figures import Bars, Cell, Plot, Series, Table
-from digitpad.lab.measuring import SIGNIFICANT, Outcomes, paired_p_value
+from digitpad.lab.evaluation.cross_validation import SIGNIFICANT, Outcomes, paired_p_value
 from digitpad.lab.studies.bench import Bench, Study
 from digitpad.lab.studies.charts import bar_series, bars, level, sweep
 from digitpad.lab.studies.experiments import Experiment, clustering, testing
 from digitpad.lab.studies.findings import Claim, Section, claim_higher, claim_near, mean_and_sd
+from digitpad.lab.views import standings as views
 
 ACCURACY = "cluster_accuracy"
 AXIS = "Cluster accuracy (%)"

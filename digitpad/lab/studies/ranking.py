@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 
 from digitpad.algorithms.contract import Algorithm
-from digitpad.lab.measuring import SIGNIFICANT, Outcomes, paired_p_value
+from digitpad.lab.evaluation.cross_validation import SIGNIFICANT, Outcomes, paired_p_value
 
 
 def ranked(named: Mapping[str, Outcomes], metric: str, overlap: float = 0.0) -> list[str]:

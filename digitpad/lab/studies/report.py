@@ -15,8 +15,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
+from digitpad.core.figures import Bars, Plot
 from digitpad.core.folders import bundled
-from digitpad.lab.figures import Bars, Plot
 from digitpad.lab.studies.findings import Findings
 
 _COLOURS = ["#3b5bdb", "#e8890c", "#0b8a5c", "#c2398a", "#56a8d9", "#7a7f8c", "#8a5a2b", "#111111"]

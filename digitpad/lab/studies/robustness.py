@@ -10,10 +10,10 @@ from digitpad.algorithms.contract import Algorithm
 from digitpad.core.progress import Watch, stage_report
 from digitpad.data.dataset import Dataset
 from digitpad.features.contract import Step
-from digitpad.lab.measuring import Outcome
-from digitpad.lab.model import Model
-from digitpad.lab.store import built_in_model
-from digitpad.lab.training import fit
+from digitpad.lab.evaluation.cross_validation import Outcome
+from digitpad.lab.training.trainer import fit
+from digitpad.model.model import Model
+from digitpad.model.store import built_in_model
 
 DIGITS = 300  # drawn afresh from the test part in each repeat
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from digitpad.algorithms.registry import make_algorithm
-from digitpad.lab import comparison_views as views
-from digitpad.lab.figures import Bars, Cell, ImageGrid, Series, Table
-from digitpad.lab.measuring import Outcomes
+from digitpad.core.figures import Bars, Cell, ImageGrid, Series, Table
+from digitpad.lab.evaluation.cross_validation import Outcomes
 from digitpad.lab.studies.bench import Bench, Study
 from digitpad.lab.studies.charts import bar_series, mean_images
 from digitpad.lab.studies.experiments import FOLDS, clustering, cross_validation
 from digitpad.lab.studies.findings import Claim, Section, claim_higher, claim_near, mean_and_sd
 from digitpad.lab.studies.ranking import lines_of_code, ranked
+from digitpad.lab.views import standings as views
 
 OVERLAP = 1 / (FOLDS - 1)
 

@@ -11,13 +11,13 @@ import digitpad
 from digitpad.core.errors import unknown_name
 from digitpad.core.files import replacing
 from digitpad.core.progress import Progress, Watch, unwatched
+from digitpad.core.workers import open_workers
 from digitpad.data.catalogue import load_dataset
-from digitpad.lab.command_line import command_line
 from digitpad.lab.studies.bench import Bench, Study
 from digitpad.lab.studies.catalogue import STUDIES
 from digitpad.lab.studies.findings import Findings, Section, tally
-from digitpad.lab.training import SEED
-from digitpad.lab.workers import open_workers
+from digitpad.lab.training.command_line import command_line
+from digitpad.lab.training.trainer import SEED
 
 
 @dataclass(frozen=True)

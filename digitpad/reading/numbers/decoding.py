@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from digitpad.reading.numbers.architecture import FRAME, LINE_HEIGHT, SYMBOLS
-from digitpad.reading.numbers.finding import Found
+from digitpad.reading.numbers.finder import Found
 from digitpad.reading.numbers.inputs import Strip
 from digitpad.reading.numbers.networks import run_reader
 

@@ -8,14 +8,14 @@ import scipy
 from digitpad.ink.pictures import Picture
 from digitpad.ink.strays import without_strays
 from digitpad.ink.strokes import Strokes, bounds, draw, trace
-from digitpad.lab.model import Model
-from digitpad.lab.store import BUILT_IN
-from digitpad.reading.digit import Guess, recognise
-from digitpad.reading.numbers.finding import Found, Region
-from digitpad.reading.numbers.naming import named
-from digitpad.reading.numbers.pages import Page, piece_boxes, read_page
-from digitpad.reading.numbers.wording import worded
-from digitpad.reading.result import Character, Reading
+from digitpad.model.model import Model
+from digitpad.model.store import BUILT_IN
+from digitpad.reading.digit.recogniser import Guess, recognise
+from digitpad.reading.numbers.assembly import assemble
+from digitpad.reading.numbers.digit_vote import named
+from digitpad.reading.numbers.finder import Found, Region
+from digitpad.reading.numbers.lines import Page, piece_boxes, read_page
+from digitpad.reading.numbers.result import Character, Reading
 
 _STROKE_SIZE, _PEN, _MARGIN, _LONGEST = 36, 2.6, 10, 1200  # pixels, as the strokes are drawn
 _MOST_TRAVEL = 300_000  # pixels of line: a frantic scribble is drawn smaller
@@ -25,12 +25,12 @@ _OWNED = 0.8  # a stroke with this share of its length in one character's box is
 
 def read_strokes(strokes: Strokes, model: Model) -> Reading:
     page = _as_page(strokes) if without_strays(strokes) else Page([], 1.0)
-    if _is_one_character(strokes, worded(page), model):
+    if _is_one_character(strokes, assemble(page), model):
         return _one_digit(strokes, recognise(strokes, model))
     symbols = [symbol for line in page.lines for symbol in line]
     shares = _shared_out(strokes, np.array([symbol.box for symbol in symbols]))
     own = dict(zip(symbols, shares, strict=True))
-    return worded(page, lambda symbol: named(symbol, model, own[symbol]))
+    return assemble(page, lambda symbol: named(symbol, model, own[symbol]))
 
 
 def _is_one_character(strokes: Strokes, seen: Reading, model: Model) -> bool:

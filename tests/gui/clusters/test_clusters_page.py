@@ -8,9 +8,9 @@ from PySide6.QtGui import QGuiApplication, QImage, QWheelEvent
 from digitpad.algorithms.registry import make_algorithm
 from digitpad.data.catalogue import load_dataset
 from digitpad.gui.clusters import page as page_module
-from digitpad.lab.cluster_views import model_names
-from digitpad.lab.recording import Frame
-from digitpad.lab.runs import Run, run_training
+from digitpad.lab.training.runs import Run, run_training
+from digitpad.lab.views.clusters import model_names
+from digitpad.model.record import Frame
 from tests.gui.driving import click, message, press, settle
 from tests.gui.pointing import click_cell, click_picture, click_tab, visit
 

@@ -11,7 +11,7 @@ from digitpad.core.progress import Progress
 from digitpad.gui.compare import page as page_module
 from digitpad.gui.compare.confused import ConfusedDialog
 from digitpad.gui.compare.settings_dialog import SettingsDialog
-from digitpad.lab.comparison import compare
+from digitpad.lab.evaluation.comparison import compare
 from tests.cli.conftest import command  # noqa: F401
 from tests.gui.driving import click, message, press, settle
 from tests.gui.pointing import click_cell, click_picture, click_tab, tick, visit

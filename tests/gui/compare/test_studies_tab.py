@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLabel
 
+from digitpad.core.figures import Table
 from digitpad.gui.compare import study_results
-from digitpad.lab.figures import Table
 from digitpad.lab.studies.catalogue import STUDIES
 from digitpad.lab.studies.experiments import cross_validation
 from digitpad.lab.studies.findings import Section, claim_near

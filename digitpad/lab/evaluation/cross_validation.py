@@ -1,0 +1,130 @@
+"""One fit and its score, and what many of them add up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import scipy
+
+from digitpad.algorithms.contract import Algorithm
+from digitpad.core.archive import Arrays
+from digitpad.core.errors import BadData
+from digitpad.core.progress import Watch, stage_report
+from digitpad.data.dataset import Dataset
+from digitpad.features.contract import Step
+from digitpad.lab.training.trainer import clustering_metrics, fit
+from digitpad.model.model import Model
+
+SIGNIFICANT = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    seconds: float  # of preparing and fitting
+    metrics: dict[str, float]
+    arrays: Arrays = field(default_factory=dict)
+    model: Model | None = None  # kept only where somebody will look at it
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """The folds or repeats of one experiment, in order."""
+
+    each: Sequence[Outcome]
+
+    @property
+    def seconds(self) -> float:
+        """Of one fit. The median, since the first fit also pays for loading code."""
+        return float(np.median([outcome.seconds for outcome in self.each]))
+
+    def values(self, metric: str) -> np.ndarray:
+        return np.array([outcome.metrics[metric] for outcome in self.each])
+
+    def mean(self, metric: str) -> float:
+        return float(self.values(metric).mean())
+
+    def median(self, metric: str) -> float:
+        return float(np.median(self.values(metric)))
+
+    def sd(self, metric: str) -> float:
+        return float(self.values(metric).std(ddof=1)) if len(self.each) > 1 else 0.0
+
+    def has(self, metric: str) -> bool:
+        return metric in self.each[0].metrics
+
+    def class_errors(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each class's error over all held-out samples, and its SD between the outcomes."""
+        wrong, seen = (np.array([o.arrays[key] for o in self.each]) for key in ("wrong", "seen"))
+        rates = np.ma.array(wrong / np.maximum(seen, 1), mask=seen == 0)
+        return wrong.sum(0) / np.maximum(seen.sum(0), 1), rates.std(0, ddof=1).filled(0)
+
+    def summary(self) -> dict[str, object]:
+        metrics = {
+            name: {"mean": self.mean(name), "median": self.median(name), "sd": self.sd(name)}
+            for name in self.each[0].metrics
+        }
+        return {"seconds": self.seconds, "metrics": metrics}
+
+
+def stratified_folds(data: Dataset, folds: int, seed: int) -> list[np.ndarray]:
+    """The samples of each fold. Sizes, and each class's counts, differ by one at most."""
+    assert data.labels is not None
+    if len(data) < folds:
+        raise BadData(f"There are too few samples ({len(data)}) for {folds} folds.")
+    order = np.random.default_rng(seed).permutation(len(data))
+    order = order[np.argsort(data.labels[order], kind="stable")]
+    return [np.sort(order[fold::folds]) for fold in range(folds)]
+
+
+def held_out(
+    algorithm: Algorithm, steps: Sequence[Step], data: Dataset, seed: int, watch: Watch
+) -> Outcome:
+    """Fit to the training part, preparation included, and count the errors on the test part."""
+    assert data.labels is not None and data.test is not None and data.test.labels is not None
+    model, _ = fit(algorithm, steps, data, seed, watch)
+    truth = data.test.labels
+    predicted = model.predict(data.test.images, stage_report(watch, "Scoring"))
+    members = truth[:, None] == np.union1d(data.labels, truth)
+    wrong = predicted != truth
+    arrays = {"predicted": predicted, "wrong": members[wrong].sum(0), "seen": members.sum(0)}
+    return Outcome(model.results.seconds, {"error": float(wrong.mean())}, arrays, model)
+
+
+def on_fold(
+    algorithm: Algorithm,
+    steps: Sequence[Step],
+    data: Dataset,
+    unseen: np.ndarray,
+    seed: int,
+    watch: Watch,
+) -> Outcome:
+    rest = data.take(np.delete(np.arange(len(data)), unseen))
+    assert rest.labels is not None
+    if len(np.unique(rest.labels)) < 2:
+        raise BadData("There are too few samples: without one of the folds, one class is left.")
+    return held_out(algorithm, steps, replace(rest, test=data.take(unseen)), seed, watch)
+
+
+def clustered(
+    algorithm: Algorithm, steps: Sequence[Step], data: Dataset, seed: int, watch: Watch
+) -> Outcome:
+    """Cluster every sample, and see how well the clusters match the labels."""
+    model, clustering = fit(algorithm, steps, data, seed, watch)
+    assert clustering is not None
+    arrays = {"assignment": clustering.assignment}
+    metrics = clustering_metrics(data, clustering, stage_report(watch, "Scoring"))
+    return Outcome(model.results.seconds, metrics, arrays, model)
+
+
+def paired_p_value(differences: np.ndarray, overlap: float = 0.0) -> float:
+    """How likely so large a mean difference is by chance, in either direction.
+
+    Folds share training samples, so their differences vary less than independent ones would.
+    Nadeau and Bengio's correction for that is `overlap`: held-out samples over fitted ones.
+    """
+    count = len(differences)
+    if count < 2 or not differences.any():
+        return 1.0
+    variance = differences.var(ddof=1) * (1 / count + overlap)
+    t = abs(differences.mean()) / np.sqrt(variance) if variance else np.inf
+    return float(2 * scipy.special.stdtr(count - 1, -t))

@@ -1,0 +1,1 @@
+"""Fitting a model: runs, held-out parts, recording and memory."""

@@ -1,0 +1,1 @@
+"""All that using a model needs: its arrays, calibration, validation and the store."""

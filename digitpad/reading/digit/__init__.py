@@ -1,0 +1,1 @@
+"""One drawn digit: the recogniser and its lessons."""

@@ -1,0 +1,1 @@
+"""Files and their pages: batches, tables and forms."""

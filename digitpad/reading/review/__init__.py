@@ -1,0 +1,1 @@
+"""The list of readings with its corrections, and exports."""
