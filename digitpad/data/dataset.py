@@ -24,6 +24,7 @@ class Dataset:
     framing: Framing
     test: "Dataset | None" = None
     shuffled: bool = False  # whether its first samples are a fair sample of the whole
+    writers: np.ndarray | None = None  # (n,) text: who wrote each sample, where that is known
 
     def __len__(self) -> int:
         return len(self.images)
@@ -41,13 +42,15 @@ class Dataset:
         rows, columns = self.framing.shape
         kind = "images" if self.labels is not None else "unlabelled images"
         tests = "" if self.test is None else f", and {len(self.test):,} to test"
-        return f"{len(self):,} {kind} of {rows}×{columns}{tests}"
+        count = 0 if self.writers is None else len(set(self.writers.tolist()))
+        writers = f" by {count:,} writers" if count > 1 else ""
+        return f"{len(self):,} {kind} of {rows}×{columns}{writers}{tests}"
 
     def shared(self) -> Self:
         """The same dataset with its arrays read-only, so that every caller can be given it."""
-        self.images.flags.writeable = False
-        if self.labels is not None:
-            self.labels.flags.writeable = False
+        for array in (self.images, self.labels, self.writers):
+            if array is not None:
+                array.flags.writeable = False
         if self.test is not None:
             self.test.shared()
         return self
@@ -70,11 +73,15 @@ class Dataset:
             labels = clean_labels(
                 self.title, labels.astype(str) if labels.dtype.hasobject else labels
             )
-        return replace(self, images=images, labels=labels)
+        writers = None if self.writers is None else np.asarray(self.writers, str).ravel()
+        if writers is not None and len(writers) != len(images):
+            raise BadData(f"{self.title} has {len(images):,} images but {len(writers):,} writers.")
+        return replace(self, images=images, labels=labels, writers=writers)
 
     def take(self, chosen: np.ndarray | slice) -> Self:
         labels = None if self.labels is None else self.labels[chosen]
-        return replace(self, images=self.images[chosen], labels=labels)
+        writers = None if self.writers is None else self.writers[chosen]
+        return replace(self, images=self.images[chosen], labels=labels, writers=writers)
 
     def limited(self, limit: int | None, seed: int = 0) -> Self:
         """At most `limit` samples: the first if shuffled, or else a stratified draw."""
