@@ -46,6 +46,72 @@ class ImageGrid:
     images: np.ndarray  # (n, rows, columns): ink from 0 to 1, or any values about 0 if signed
     captions: Sequence[str] = ()
     signed: bool = False
+    note: str = ""  # a sentence on how to read it
+
+
+@dataclass(frozen=True)
+class ReceptiveField:
+    """The cells of the input that a layer's units see. Each pair is down, then across."""
+
+    size: tuple[int, int]
+    stride: tuple[int, int]  # from one unit's field to its neighbour's
+    start: tuple[int, int]  # of the first unit's field; negative where the input is padded
+
+    def cells(self, row: int, column: int) -> tuple[slice, slice]:
+        top, left = (self.start[0] + row * self.stride[0], self.start[1] + column * self.stride[1])
+        bottom, right = top + self.size[0], left + self.size[1]
+        return slice(max(top, 0), max(bottom, 0)), slice(max(left, 0), max(right, 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """What one layer of a network makes of one input."""
+
+    name: str
+    activations: np.ndarray  # (maps, rows, columns) of a convolution; (units,) of a dense layer
+    field: ReceptiveField | None = None  # None: each unit sees the whole input
+    captions: Sequence[str] = ()  # one for each unit, as the outputs have: these show as bars
+    weights: np.ndarray | None = None  # (units, rows, columns): how each unit weighs the input
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    """A network at work, from its input to its answer."""
+
+    title: str
+    image: np.ndarray  # (rows, columns): the input
+    layers: Sequence[Layer]
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """The few neighbours, centres or units that decided an answer, with how much each counted."""
+
+    title: str
+    images: np.ndarray  # (n, rows, columns), as an ImageGrid has them
+    captions: Sequence[str]
+    weights: Numbers  # one for each picture; a negative one speaks against the answer
+    weight_label: str  # what a weight is, such as "Share of the vote"
+    weight_format: str = ".2f"
+    signed: bool = False  # of the pictures
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Race:
+    """A few neurons' potentials on their way to their thresholds, each beside its picture."""
+
+    title: str
+    x_label: str
+    y_label: str
+    times: np.ndarray  # (moments,)
+    potentials: np.ndarray  # (neurons, moments)
+    thresholds: np.ndarray  # (neurons,)
+    spikes: Sequence[Numbers]  # for each neuron, the times at which it fired
+    images: np.ndarray  # (neurons, rows, columns) from 0 to 1
+    captions: Sequence[str]
+    note: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,3 +129,5 @@ class Table:
 
 
 Figure = Plot | Bars | ImageGrid | Table
+Inside = Figure | Layers | Evidence | Race
+"""What an algorithm may show of its work on one sample."""
