@@ -40,6 +40,7 @@ class Cnn(Classifier):
     name = "cnn"
     title = "Convolutional network"
     objective = "Cross-entropy"
+    slow = True
 
     epochs: int | str = setting(
         "auto", "Passes over the data; auto makes more for less data.", 1, 1000, ("auto",)
@@ -115,6 +116,10 @@ class Cnn(Classifier):
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
         return self.features(learned, x) @ learned["weights"] + learned["bias"]
+
+    def embedding(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
+        """The last convolutions: they see strokes and their places, but not yet ten digits."""
+        return self.features(learned, x, before=1)
 
     def features(self, learned: Arrays, x: np.ndarray, before: int = 0) -> np.ndarray:
         """(n, units) outputs of the last hidden layer, or of the one so many layers before it."""

@@ -1,12 +1,13 @@
 """What an algorithm is. A new algorithm is one new file in this package."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
 from digitpad.core.archive import Arrays
+from digitpad.core.figures import Figure
 from digitpad.core.progress import Report
 from digitpad.core.settings import Configurable, setting
 from digitpad.features.contract import Layout, Learnt
@@ -56,6 +57,29 @@ class Clustering:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One sample, on which a model is asked to show its working."""
+
+    x: np.ndarray  # (features,) prepared as the training samples were
+    scores: np.ndarray  # (classes or clusters,) the algorithm's own scores for it
+    names: Sequence[str]  # for each of those scores, the label that it stands for
+    # `draw(rows, signed)` turns (n, features) into (n, height, width) pictures, whatever the steps.
+    draw: Callable[[np.ndarray, bool], np.ndarray]
+
+    def best(self, count: int) -> list[int]:
+        """The places of the highest scores, the winner first."""
+        return np.argsort(-self.scores, kind="stable")[:count].tolist()
+
+
+@dataclass(frozen=True, eq=False)
+class Insight:
+    """One view of a model at work."""
+
+    figure: Figure
+    note: str  # a sentence or two that tell a student what they are looking at
+
+
 @dataclass(frozen=True, kw_only=True)
 class Algorithm(Configurable):
     """Settings only: what is learned is a separate dict of arrays.
@@ -68,6 +92,7 @@ class Algorithm(Configurable):
     objective: ClassVar[str]  # what `fit` reports, as an axis label
     default_prep: ClassVar[str] = ""
     scored_at_once: ClassVar[int] = 512  # samples; more where scoring is so quick that calls count
+    slow: ClassVar[bool] = False  # whether a fit takes so long that Compare should not preselect it
 
     def __str__(self) -> str:
         changed = ",".join(f"{name}={value}" for name, value in self.changed().items())
@@ -86,6 +111,17 @@ class Algorithm(Configurable):
 
     def pictures(self, learned: Arrays) -> list[Learnt]:
         """What was learned, in the space of the features."""
+        return []
+
+    def embedding(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
+        """(n, any width) rows that point the same way for samples that look alike to the model."""
+        return x
+
+    def inside(self, learned: Arrays, case: Case) -> list[Insight]:
+        """How the model came to its scores for one sample, the most telling view first.
+
+        It is called as the user draws, so it should take a few milliseconds.
+        """
         return []
 
 

@@ -39,6 +39,7 @@ class Lasso(LinearClassifier):
     name = "lasso"
     title = "Lasso"
     objective = "Cross-entropy with the penalty"
+    slow = True
 
     strength: float | str = setting(
         "auto", "The price of a weight; more drops more pixels.", 1e-3, 1e6, ("auto",)

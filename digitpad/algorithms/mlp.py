@@ -45,6 +45,7 @@ class Mlp(Classifier):
     name = "mlp"
     title = "Neural network"
     objective = "Cross-entropy"
+    slow = True
 
     hidden: int = setting(160, "Units in each hidden layer.", 1, 2048)
     layers: int = setting(1, "Hidden layers.", 1, 4)

@@ -6,6 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
+from digitpad.core.archive import Arrays
+
 
 class Cancelled(Exception):
     """Raised out of a report or a watcher when the user cancels."""
@@ -13,10 +15,13 @@ class Cancelled(Exception):
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A clusterer's state part-way through a fit. The arrays are read before `report` returns."""
+    """An algorithm's state part-way through a fit. The arrays are read before `report` returns."""
 
     assignment: np.ndarray | None = None  # (n,) each training sample's cluster
     prototypes: np.ndarray | None = None  # (clusters, features), where there is no assignment
+    # What a classifier's `fit` would return if it stopped now. The listener scores it on training
+    # and validation samples, so the algorithm itself never sees a held-out label.
+    learned: Arrays | None = None
 
 
 class Report(Protocol):

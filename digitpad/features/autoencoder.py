@@ -39,6 +39,10 @@ class Autoencoder(Step):
         given.require_unsigned(self.name, "it redraws values from 0 to 1")
         return Layout(self.hidden, made_by=self.name)
 
+    def working_memory(self, samples: int, given: Layout) -> int:
+        """L-BFGS remembers many copies of both layers."""
+        return 4 * given.width * (60 * self.hidden + 2 * min(samples, _MOST_SAMPLES))
+
     def fit(self, x: np.ndarray, given: Layout, rng: np.random.Generator, report: Report) -> Arrays:
         if len(x) > _MOST_SAMPLES:
             x = x[rng.choice(len(x), _MOST_SAMPLES, replace=False)]

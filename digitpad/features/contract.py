@@ -1,7 +1,7 @@
 """What a preparation step is. A new step is one new file in this package."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -46,20 +46,41 @@ class Learnt:
 
 @dataclass(frozen=True, kw_only=True)
 class Step(Configurable):
-    """A step has at most one setting, which `name:value` sets. Its docstring is shown to users.
+    """`name:value` sets a step's first setting, and `name:value:key=value` any other as well.
 
-    Features are (n, layout.width) float32, and are never changed in place.
+    Its docstring is shown to users. Features are (n, layout.width) float32, and are never
+    changed in place.
     """
 
     name: ClassVar[str]
 
     def __str__(self) -> str:
-        return ":".join([self.name, *(f"{value}" for value in self.values().values())])
+        values, changed = list(self.values().items()), self.changed()
+        others = [f"{key}={value}" for key, value in values[1:] if key in changed]
+        return ":".join([self.name, *(f"{value}" for _, value in values[:1]), *others])
+
+    @classmethod
+    def parsed(cls, arguments: str) -> Self:
+        """From the text after `name:`, such as "80" or "80:samples=all"."""
+        names, values = [declared.name for declared in cls.settings()], {}
+        for place, argument in enumerate(filter(None, arguments.split(":"))):
+            key, equals, value = argument.rpartition("=")
+            if not equals and place >= len(names):
+                takes = f"at most {len(names)}" if names else "no value"
+                raise BadSetting(
+                    f"The step '{cls.name}' takes {takes}, but was given '{arguments}'."
+                )
+            values[key if equals else names[place]] = value
+        return cls.configured(values)
 
     def output(self, given: Layout) -> Layout:
         """What the step makes of such features. Raises BadSetting if it cannot take them."""
         given.grid(self.name)
         return given
+
+    def working_memory(self, samples: int, given: Layout) -> int:
+        """About how many bytes a fit needs beside the features that go in and come out."""
+        return 0
 
     def fit(self, x: np.ndarray, given: Layout, rng: np.random.Generator, report: Report) -> Arrays:
         return {}
@@ -73,6 +94,13 @@ class Step(Configurable):
     ) -> np.ndarray | None:
         """Output rows as the input would show them, or None where that has no meaning."""
         return rows
+
+    def draw(self, learned: Arrays, rows: np.ndarray, signed: bool) -> np.ndarray | None:
+        """(n, height, width) pictures of output rows that `restore` cannot turn back into pixels.
+
+        They run from 0 to 1, or from -1 to 1 if the rows are signed.
+        """
+        return None
 
     def pictures(self, learned: Arrays) -> list[Learnt]:
         """What the step learned, in the space of its input."""

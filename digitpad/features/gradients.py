@@ -15,6 +15,7 @@ _WINDOW = 4.2  # standard deviations of the ink
 _STRETCH = 0.6  # from 0, which keeps a digit's proportions, to 1, which makes it square
 _BLUR = 0.03  # of the window
 _POOLING = 0.6  # of a cell
+_DASH = 9  # pixels a side, in the picture of one histogram
 _BLOCK = 32  # images: their responses stay in the processor's cache
 
 
@@ -34,6 +35,12 @@ class Gradients(Step):
 
     def restore(self, learned: Arrays, rows: np.ndarray, given: Layout, signed: bool) -> None:
         return None
+
+    def draw(self, learned: Arrays, rows: np.ndarray, signed: bool) -> np.ndarray:
+        if not signed:
+            return _dashes(np.maximum(rows, 0) ** 4)
+        both = _dashes(np.hstack([np.maximum(rows, 0), np.maximum(-rows, 0)]) ** 2)
+        return np.subtract(*np.split(both, 2, axis=1))
 
 
 def edge_histograms(images: np.ndarray) -> np.ndarray:
@@ -60,6 +67,22 @@ def edge_histograms(images: np.ndarray) -> np.ndarray:
     flat = histograms.reshape(len(images), DIRECTIONS * CELLS * CELLS)
     flat /= np.maximum(flat.sum(axis=1, keepdims=True), 1e-12)
     return np.sqrt(flat, out=flat)
+
+
+def _dashes(strengths: np.ndarray) -> np.ndarray:
+    """In each cell, a dash along the edges of each direction, as dark as they are strong.
+
+    A row that holds several sets of histograms gives their pictures one below another.
+    """
+    angles = (np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS)[:, None, None]
+    y, x = np.mgrid[:_DASH, :_DASH] - _DASH // 2
+    aside = np.abs(x * np.cos(angles) + y * np.sin(angles))  # an edge runs across its gradient
+    dashes = (np.clip(1.5 - aside, 0, 1) * (np.hypot(x, y) < _DASH / 2)).astype(np.float32)
+    cells = strengths.reshape(-1, DIRECTIONS, CELLS, 1, CELLS, 1)
+    pictures = (cells * dashes[:, None, :, None, :]).max(axis=1)
+    pictures = pictures.reshape(len(strengths), -1, CELLS * _DASH)
+    peaks = np.maximum(pictures.max(axis=(1, 2), keepdims=True), 1e-12)
+    return np.minimum(1.8 * pictures / peaks, 1)
 
 
 def _windows(images: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

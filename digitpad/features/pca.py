@@ -73,6 +73,9 @@ class Pca(Step):
             )
         return Layout(self.components, signed=True, made_by=self.name)
 
+    def working_memory(self, samples: int, given: Layout) -> int:
+        return 4 * given.width**2 * (samples // 2048 + 6)
+
     def fit(self, x: np.ndarray, given: Layout, rng: np.random.Generator, report: Report) -> Arrays:
         mean, components, variances = principal_components(x, self.components, report)
         return {"mean": mean, "components": components, "variances": variances}
