@@ -1,0 +1,1 @@
+"""Tables: from a page to a grid, and from a grid to checked numbers."""
