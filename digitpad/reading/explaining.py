@@ -12,8 +12,8 @@ from digitpad.data.catalogue import load_dataset
 from digitpad.data.dataset import Dataset
 from digitpad.model.model import Model
 from digitpad.model.record import as_trained
-from digitpad.reading.digit.lesson_memory import embedding, memory, with_lessons
-from digitpad.reading.digit.recogniser import Guess
+from digitpad.reading.digit.lesson_memory import embedding
+from digitpad.reading.digit.recogniser import Guess, Recogniser
 
 _PLACES = 15  # along each side, at most, where a patch is changed
 _SHORTLIST = 150
@@ -29,10 +29,11 @@ def important_cells(guess: Guess, model: Model, watch: Watch = unwatched) -> Ima
     patches = np.array([np.outer(down, across) for down, across in product(*spans)])
     changed = np.concatenate([grid[None], np.where(patches, 1 - grid, grid)])
     scores = model.scores(changed, stage_report(watch, "Explaining"))
-    scores = with_lessons(model, changed, scores).astype(np.float64)
+    if memory := Recogniser.of(model).memory:
+        scores = memory.rescored(memory.likeness(changed), scores)
     answer = ~model.is_answer if guess.digit is None else model.classes == guess.digit
     # Odds, unlike a probability close to 1, still move when the evidence does.
-    scores = np.maximum(model.calibration.scale * scores, -1e9)
+    scores = np.maximum(model.calibration.scale * scores.astype(np.float64), -1e9)
     rivals = np.logaddexp.reduce(scores[:, ~answer], axis=1, initial=-1e9)
     support = scores[:, answer][:, 0] - rivals
     effects = np.tensordot(support[0] - support[1:], patches, 1) / patches.sum(axis=0)
@@ -52,7 +53,7 @@ def similar_digits(guess: Guess, model: Model, count: int = 8) -> ImageGrid:
     near = data.take(np.argsort(-overlap)[:_SHORTLIST])
     images, embeddings = near.images, embedding(model, near.images)
     captions = [""] * len(near) if near.labels is None else list(map(str, near.labels))
-    if (taught := memory(model)) is not None:
+    if taught := Recogniser.of(model).memory:
         images = np.concatenate([images, taught.grids])
         embeddings = np.concatenate([embeddings, taught.embeddings])
         captions += [f"{label}, taught" for label in taught.labels]

@@ -10,7 +10,7 @@ from digitpad.ink.centring import centres_of_mass
 from digitpad.ink.framing import Stages
 from digitpad.ink.strokes import Strokes, bounds
 from digitpad.model.model import Model
-from digitpad.reading.digit.recogniser import Guess, guess_from, recognise, recognise_picture
+from digitpad.reading.digit.recogniser import Guess, Recogniser, recognise
 from digitpad.reading.numbers.result import Reading
 from digitpad.reading.read import read
 
@@ -41,16 +41,18 @@ class Answer:
 
 def _guess_of(model: Model, ink: Ink) -> Guess:
     if isinstance(ink, Uncentred):
-        return guess_from(model, _left_in_place(model.framing.strokes(ink.strokes), ink.strokes))
+        return Recogniser.of(model).guess_framed(
+            _left_in_place(model.framing.strokes(ink.strokes), ink.strokes)
+        )
     if not isinstance(ink, Digit):
         return recognise(ink, model)
     if ink.framing is None or not model.framing.resembles(ink.framing) or not ink.image.any():
-        return recognise_picture(ink.image, model)
+        return Recogniser.of(model).guess_picture(ink.image)
     # As in scoring, a dataset's digit reaches its own kind of model untouched.
     image, stages = ink.image, model.framing.picture(ink.image)
     row, column = centres_of_mass(image[None])[0].tolist()
     as_it_is = replace(stages, centre=(row, column), shift=(0, 0), centred=image, grid=image)
-    return guess_from(model, as_it_is)
+    return Recogniser.of(model).guess_framed(as_it_is)
 
 
 def _left_in_place(stages: Stages, strokes: Strokes) -> Stages:

@@ -26,7 +26,7 @@ from digitpad.gui.widgets.basics import (
 )
 from digitpad.ink.strokes import Strokes
 from digitpad.model.store import built_in_model
-from digitpad.reading.digit.lesson_memory import memory
+from digitpad.reading.digit.lesson_memory import stored_memory
 
 _OF_EACH = 3
 _INVITATION = "Wrong? Teach it the right digit."
@@ -164,5 +164,5 @@ def _warm_up(watch: Watch) -> list[BadFile]:
     """Frame the stored lessons now, so that the first stroke does not wait for them."""
     taught, damaged = lessons.stored_lessons()
     if taught:
-        memory(built_in_model())
+        stored_memory(built_in_model())
     return damaged

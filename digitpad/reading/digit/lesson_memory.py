@@ -1,4 +1,4 @@
-"""How the shipped model follows the user's lessons, with its own weights untouched.
+"""How a model follows the user's lessons, with its own weights untouched.
 
 Ink is compared with each lesson in the network's last convolutions, which see strokes and their
 places but have not yet reduced them to ten digits. The nearest lesson of each digit tips a
@@ -13,11 +13,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import scipy
 
-from digitpad.algorithms.cnn import Cnn
 from digitpad.data.lessons import Lesson, standing, stored_lessons
 from digitpad.ink.strays import without_strays
 from digitpad.model.model import Model
-from digitpad.model.store import BUILT_IN
 
 # Likeness runs from 0 to 1. One writer's drawings of a digit are about 0.9 alike; of two, 0.5.
 _HINT_FROM, _HINT = 0.62, 30.0  # a lesson adds this much to its digit's score for each unit above
@@ -32,43 +30,40 @@ _framed: WeakKeyDictionary[Lesson, dict[Model, tuple[np.ndarray, np.ndarray]]] =
 class Memory:
     """Lessons as one model sees them."""
 
+    model: Model
+    lessons: Sequence[Lesson]
     labels: np.ndarray
     grids: np.ndarray
     embeddings: np.ndarray
 
+    def likeness(self, grids: np.ndarray) -> np.ndarray:
+        """(grids, lessons) cosines."""
+        return embedding(self.model, grids) @ self.embeddings.T
 
-def follows_lessons(model: Model) -> bool:
-    return model.name == BUILT_IN and isinstance(model.algorithm, Cnn)
+    def rescored(self, likeness: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        """The model's scores after the lessons have had their say."""
+        model, scale = self.model, self.model.calibration.scale
+        nearest = np.column_stack(
+            [likeness[:, self.labels == label].max(axis=1, initial=-1) for label in model.classes]
+        )
+        no_digit = scipy.special.softmax(scale * scores, axis=1) @ ~model.is_answer
+        overrules = np.interp(no_digit, (0, 1), (_OVERRULES_DIGIT, _OVERRULES_NO_DIGIT))
+        hinted = scale * scores + _HINT * np.maximum(nearest - _HINT_FROM, 0)
+        votes = _STEEPNESS * (nearest - overrules[:, None])
+        return np.logaddexp(scipy.special.log_softmax(hinted, axis=1), votes) / scale
 
 
-def memory(model: Model) -> Memory | None:
-    """What the model has been taught by now, if anything."""
-    lessons = stored_lessons()[0] if follows_lessons(model) else []
+def stored_memory(model: Model) -> Memory | None:
+    """All that has been taught by now, if anything, in any process."""
+    lessons = stored_lessons()[0]
     return _remembered(model, tuple(lessons)) if lessons else None
-
-
-def with_lessons(model: Model, grids: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """The model's scores for some grids, after any lessons."""
-    taught = memory(model)
-    if taught is None:
-        return scores
-    likeness = embedding(model, grids) @ taught.embeddings.T
-    nearest = np.column_stack(
-        [likeness[:, taught.labels == label].max(axis=1, initial=-1) for label in model.classes]
-    )
-    scale = model.calibration.scale
-    no_digit = scipy.special.softmax(scale * scores, axis=1) @ ~model.is_answer
-    overrules = np.interp(no_digit, (0, 1), (_OVERRULES_DIGIT, _OVERRULES_NO_DIGIT))
-    hinted = scale * scores + _HINT * np.maximum(nearest - _HINT_FROM, 0)
-    votes = _STEEPNESS * (nearest - overrules[:, None])
-    return np.logaddexp(scipy.special.log_softmax(hinted, axis=1), votes) / scale
 
 
 def embedding(model: Model, grids: np.ndarray) -> np.ndarray:
     """Rows of length 1, whose dot product says how alike two grids look to a model."""
     x = model.preparation.apply(grids)
-    if isinstance(model.algorithm, Cnn):
-        x = model.algorithm.features(model.learned, x, before=1)
+    if features := getattr(model.algorithm, "features", None):
+        x = features(model.learned, x, before=1)
     return x / np.maximum(np.linalg.norm(x, axis=1, keepdims=True), 1e-9)
 
 
@@ -77,7 +72,7 @@ def _remembered(model: Model, lessons: Sequence[Lesson]) -> Memory:
     lessons = standing(lessons)
     grids, embeddings = zip(*(_seen_by(model, lesson) for lesson in lessons), strict=True)
     labels = [lesson.label for lesson in lessons]
-    return Memory(np.array(labels), np.array(grids), np.array(embeddings))
+    return Memory(model, lessons, np.array(labels), np.array(grids), np.array(embeddings))
 
 
 def _seen_by(model: Model, lesson: Lesson) -> tuple[np.ndarray, np.ndarray]:
@@ -86,3 +81,9 @@ def _seen_by(model: Model, lesson: Lesson) -> tuple[np.ndarray, np.ndarray]:
         grid = model.framing.strokes(without_strays(lesson.strokes)).grid
         seen[model] = grid, embedding(model, grid[None])[0]
     return seen[model]
+
+
+def memory(model: Model) -> Memory | None:
+    from digitpad.reading.digit.recogniser import Recogniser
+
+    return Recogniser.of(model).memory

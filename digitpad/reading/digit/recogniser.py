@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from digitpad.core.errors import BadData
 from digitpad.core.files import PathLike
+from digitpad.data.lessons import Lesson
 from digitpad.ink.framing import Stages
 from digitpad.ink.strays import without_strays
-from digitpad.ink.strokes import as_strokes, is_longer
+from digitpad.ink.strokes import Strokes, as_strokes, is_longer
 from digitpad.model.model import Model
-from digitpad.model.store import as_model
-from digitpad.reading.digit.lesson_memory import follows_lessons, with_lessons
+from digitpad.model.store import as_model, built_in_model
+from digitpad.reading.digit.lesson_memory import Memory, stored_memory
 
 _REJECTED = 0.9  # ink is called "not a digit" only on strong evidence, and "unsure" before that
 _REJECTED_TANGLE = 0.5
@@ -34,6 +35,8 @@ class Guess:
     classes: np.ndarray
     probabilities: np.ndarray  # of `classes`; what they lack of 1 is the chance of no digit
     stages: Stages | None  # None where there is no ink
+    lesson: Lesson | None = None  # the one that decided the answer, if one did
+    untaught: "Guess | None" = None  # beside a lesson: the answer that it changed
 
     def __repr__(self) -> str:
         return f"<Guess {self.verdict or 'no ink'}, {self.confidence:.1%}>"
@@ -50,61 +53,96 @@ class Guess:
         return "unsure: " + " or ".join(map(str, self.classes[named]))
 
 
-def recognise(strokes: Iterable[Any], model: Model | PathLike | None = None) -> Guess:
+@dataclass(frozen=True, eq=False)
+class Recogniser:
+    """A model, ready for ink. The shipped one also follows the user's lessons."""
+
+    model: Model
+    shipped: bool = False
+
+    @classmethod
+    def of(cls, model: "Self | Model | PathLike | None" = None) -> Self:
+        """From what a caller gave as `model=`. The shipped model is known by its weights."""
+        if isinstance(model, Recogniser):
+            return model
+        model = as_model(model)
+        return cls(model, _same_weights(model, built_in_model()))
+
+    @property
+    def memory(self) -> Memory | None:
+        """The lessons that it follows by now, if there are any."""
+        return stored_memory(self.model) if self.shipped else None
+
+    def guess(self, strokes: Iterable[Any]) -> Guess:
+        """The digit in strokes of (x, y) points, with y downwards, at any scale."""
+        return recognise_all(strokes, [self])[0]
+
+    def guess_picture(self, ink: np.ndarray) -> Guess:
+        """The digit in a picture of any size, with ink high on a ground of zero."""
+        ink = np.asarray(ink)
+        if ink.ndim != 2 or ink.dtype.kind not in "buif" or not np.isfinite(ink).all():
+            raise BadData("A picture must be finite numbers of shape (rows, columns).")
+        return self.guess_framed(self.model.framing.picture(ink) if (ink > 0).any() else None)
+
+    def guess_framed(self, stages: Stages | None, drawing: Strokes | None = None) -> Guess:
+        """The answer to ink that is already framed. `drawing` is its strokes, if it has any."""
+        model = self.model
+        if stages is None:
+            classes = model.classes[model.is_answer]
+            return Guess(None, 0.0, False, classes, np.zeros(len(classes)), None)
+        views = [stages.grid, *(self._other_sizes(stages) if drawing and self.shipped else ())]
+        scores = model.scores(np.array(views)).mean(axis=0, keepdims=True)
+        rejection = _REJECTED_TANGLE if drawing and is_longer(drawing, _TANGLE) else _REJECTED
+        untaught = self._verdict(scores, stages, rejection)
+        if (memory := self.memory) is None:
+            return untaught
+        likeness = memory.likeness(stages.grid[None])
+        guess = self._verdict(memory.rescored(likeness, scores), stages, rejection)
+        taught = np.flatnonzero(memory.labels == guess.digit)
+        if not len(taught) or (guess.digit == untaught.digit and guess.sure <= untaught.sure):
+            return guess
+        lesson = memory.lessons[taught[likeness[0, taught].argmax()]]
+        return replace(guess, lesson=lesson, untaught=untaught)
+
+    def _other_sizes(self, stages: Stages) -> list[np.ndarray]:
+        """The ink at two more sizes: which cells a fine line fills is partly chance."""
+        framing = self.model.framing
+        framings = [replace(framing, box=framing.box + change) for change in _OTHER_BOXES]
+        return [framing.picture(stages.cropped).grid for framing in framings]
+
+    def _verdict(self, scores: np.ndarray, stages: Stages, rejection: float) -> Guess:
+        is_digit, calibration = self.model.is_answer, self.model.calibration
+        classes = self.model.classes[is_digit]
+        probabilities = calibration.probabilities(scores)[0, is_digit]
+        rejected, confidence = 1 - float(probabilities.sum()), float(probabilities.max())
+        if rejected >= rejection:
+            return Guess(None, rejected, False, classes, probabilities, stages)
+        digit, sure = classes[probabilities.argmax()].item(), confidence >= calibration.sure
+        return Guess(digit, confidence, sure, classes, probabilities, stages)
+
+
+def recognise(strokes: Iterable[Any], model: Recogniser | Model | PathLike | None = None) -> Guess:
     """The digit in strokes of (x, y) points, with y downwards, at any scale."""
-    return recognise_all(strokes, [as_model(model)])[0]
+    return Recogniser.of(model).guess(strokes)
 
 
 recognize = recognise
 
 
-def recognise_all(strokes: Iterable[Any], models: Sequence[Model]) -> list[Guess]:
+def recognise_all(strokes: Iterable[Any], models: Sequence[Recogniser | Model]) -> list[Guess]:
     """Each model's guess. The ink is framed once for all the models that share a framing."""
-    drawing = without_strays(as_strokes(strokes))
-    if not drawing:
-        return [guess_from(model, None) for model in models]
-    stages = {framing: framing.strokes(drawing) for framing in {model.framing for model in models}}
-    rejection = _REJECTED_TANGLE if is_longer(drawing, _TANGLE) else _REJECTED
-    guesses = []
-    for model in models:
-        framed = stages[model.framing]
-        guesses.append(guess_from(model, framed, _other_views(model, framed), rejection))
-    return guesses
+    drawing, recognisers = without_strays(as_strokes(strokes)), list(map(Recogniser.of, models))
+    framings = {each.model.framing for each in recognisers}
+    stages = {framing: framing.strokes(drawing) if drawing else None for framing in framings}
+    return [each.guess_framed(stages[each.model.framing], drawing) for each in recognisers]
 
 
 def recognise_picture(ink: np.ndarray, model: Model | PathLike | None = None) -> Guess:
-    """The digit in a picture of any size, with ink high on a ground of zero."""
-    ink, model = np.asarray(ink), as_model(model)
-    if ink.ndim != 2 or ink.dtype.kind not in "buif" or not np.isfinite(ink).all():
-        raise BadData("A picture must be finite numbers of shape (rows, columns).")
-    return guess_from(model, model.framing.picture(ink) if (ink > 0).any() else None)
+    return Recogniser.of(model).guess_picture(ink)
 
 
-def _other_views(model: Model, stages: Stages) -> list[np.ndarray]:
-    """For the shipped model, the ink at two more sizes: a fine line's cells are partly chance."""
-    changes = _OTHER_BOXES if follows_lessons(model) else ()
-    framings = [replace(model.framing, box=model.framing.box + change) for change in changes]
-    return [framing.picture(stages.cropped).grid for framing in framings]
-
-
-def guess_from(
-    model: Model,
-    stages: Stages | None,
-    other_views: Sequence[np.ndarray] = (),
-    rejection: float = _REJECTED,
-) -> Guess:
-    """The answer to ink that is already framed. Scores are averaged over any other views of it."""
-    is_digit = model.is_answer
-    classes = model.classes[is_digit]
-    if stages is None:
-        return Guess(None, 0.0, False, classes, np.zeros(len(classes)), None)
-    scores = model.scores(np.array([stages.grid, *other_views])).mean(axis=0, keepdims=True)
-    scores = with_lessons(model, stages.grid[None], scores)
-    probabilities = model.calibration.probabilities(scores)[0, is_digit]
-    rejected, confidence = 1 - float(probabilities.sum()), float(probabilities.max())
-    if rejected >= rejection:
-        return Guess(None, rejected, False, classes, probabilities, stages)
-    digit = classes[probabilities.argmax()].item()
-    return Guess(
-        digit, confidence, confidence >= model.calibration.sure, classes, probabilities, stages
+def _same_weights(one: Model, other: Model) -> bool:
+    ours, theirs = one.learned, other.learned
+    return ours is theirs or (
+        ours.keys() == theirs.keys() and all(np.array_equal(ours[k], theirs[k]) for k in ours)
     )
