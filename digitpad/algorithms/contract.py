@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 import numpy as np
 
 from digitpad.core.archive import Arrays
-from digitpad.core.figures import Figure
+from digitpad.core.figures import Inside
 from digitpad.core.progress import Report
 from digitpad.core.settings import Configurable, setting
 from digitpad.features.contract import Layout, Learnt
@@ -46,6 +46,7 @@ class Clustering:
     # (n, clusters), where a sample excites several clusters: each is named for the digit that
     # excites it most on average, not for the commonest among its own samples.
     responses: "csr_array | None" = None
+    metrics: dict[str, float] = field(default_factory=dict)  # that only the algorithm can work out
 
     def take(self, chosen: np.ndarray) -> Self:
         """The same clusters, with only some of the samples."""
@@ -72,14 +73,6 @@ class Case:
         return np.argsort(-self.scores, kind="stable")[:count].tolist()
 
 
-@dataclass(frozen=True, eq=False)
-class Insight:
-    """One view of a model at work."""
-
-    figure: Figure
-    note: str  # a sentence or two that tell a student what they are looking at
-
-
 @dataclass(frozen=True, kw_only=True)
 class Algorithm(Configurable):
     """Settings only: what is learned is a separate dict of arrays.
@@ -93,6 +86,7 @@ class Algorithm(Configurable):
     default_prep: ClassVar[str] = ""
     scored_at_once: ClassVar[int] = 512  # samples; more where scoring is so quick that calls count
     slow: ClassVar[bool] = False  # whether a fit takes so long that Compare should not preselect it
+    storable: ClassVar[bool] = True  # False where what is learned is more than plain arrays
 
     def __str__(self) -> str:
         changed = ",".join(f"{name}={value}" for name, value in self.changed().items())
@@ -117,7 +111,7 @@ class Algorithm(Configurable):
         """(n, any width) rows that point the same way for samples that look alike to the model."""
         return x
 
-    def inside(self, learned: Arrays, case: Case) -> list[Insight]:
+    def inside(self, learned: Arrays, case: Case) -> list[Inside]:
         """How the model came to its scores for one sample, the most telling view first.
 
         It is called as the user draws, so it should take a few milliseconds.
