@@ -47,6 +47,7 @@ class ImageGrid:
     captions: Sequence[str] = ()
     signed: bool = False
     note: str = ""  # a sentence on how to read it
+    columns: int | None = None  # pictures in a row, where that carries meaning
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from digitpad.core.errors import BadFile, DigitpadError
 from digitpad.core.folders import home
@@ -18,6 +19,8 @@ from digitpad.model import store
 from digitpad.model.model import Model
 
 Value = TypeVar("Value")
+
+_LOOK_MS = 700  # between looks for files that another program has saved
 
 
 @dataclass(eq=False)
@@ -31,6 +34,22 @@ class Kept:
     @property
     def name(self) -> str:
         return store.BUILT_IN if self.built_in else self.model.name
+
+    @property
+    def subject(self) -> str:
+        """The model in words, with its settings and steps, to go under a slide's title."""
+        model = self.model
+        if self.built_in:
+            return "The built-in convolutional network"
+        settings = ", ".join(f"{key}={value}" for key, value in model.algorithm.changed().items())
+        parts = [
+            "" if model.name.startswith(model.algorithm.name) else f"{model.name}:",
+            model.algorithm.title,
+            settings and f"({settings})",
+            f"after {', '.join(map(str, steps))}," if (steps := model.preparation.steps) else "",
+            f"on {model.origin.samples:,} samples of {Path(model.origin.data).name}",
+        ]
+        return " ".join(filter(None, parts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +65,7 @@ class AppState(QObject):
     models_changed = Signal()
     current_changed = Signal()  # another model, or a new version of the same one
     datasets_changed = Signal()  # emit it after adding, changing or deleting a dataset
+    code_changed = Signal()  # a user's file of algorithms or steps was opened, saved or closed
     message = Signal(str, bool)  # the text, and whether it is an error
     page_requested = Signal(str)
     digit_opened = Signal(object)
@@ -57,7 +77,10 @@ class AppState(QObject):
         self.jobs.failed.connect(self.complain)
         self.models: list[Kept] = []
         self.current: Kept | None = None
-        self._files = Lane(self.jobs)  # in order, so that a rename never brings back a deleted file
+        self.files = Lane(self.jobs)  # in order, so that a rename never brings back a deleted file
+        self._refused: set[Path] = set()  # model files that would not open, and have been named
+        self.looking = QTimer(self, interval=_LOOK_MS)
+        self.looking.timeout.connect(lambda: self.files.busy or self._load_new_models())
         self._settings = QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat, self)
 
     def tell(self, text: str) -> None:
@@ -109,14 +132,16 @@ class AppState(QObject):
         return value if isinstance(value, type(default)) else default
 
     def close(self) -> None:
+        self.looking.stop()
         self.jobs.stop()
         self._settings.sync()
 
     def load_models(self) -> None:
-        """The built-in model at once, and the user's as they load."""
+        """The built-in model at once, and the user's as they load or another program adds them."""
         if model := self.attempt(store.built_in_model):
             self._list(Kept(model, built_in=True))
-        self._files.add(_load_stored, self.name_damaged, self._list_loaded)
+        self._load_new_models()
+        self.looking.start()
 
     def choose(self, kept: Kept | None) -> None:
         if kept is not self.current:
@@ -140,25 +165,25 @@ class AppState(QObject):
             if error:
                 self.complain(f"{error} The model works until you quit; export it to keep it.")
 
-        self._files.add(save, saved)
+        self.files.add(save, saved)
 
     def update(self, kept: Kept, model: Model) -> None:
         """Put a changed model, such as one with a cluster renamed, in the place of the old."""
         self._swap(kept, model)
         if path := kept.path:
-            self._files.add(lambda watch: kept.model.save(path) if kept in self.models else None)
+            self.files.add(lambda watch: kept.model.save(path) if kept in self.models else None)
 
     def rename(self, kept: Kept, name: str) -> None:
         def renamed(model: Model) -> None:
             self._swap(kept, replace(kept.model, name=model.name))
 
         if path := kept.path:
-            self._files.add(lambda watch: store.rename(path, name), renamed)
+            self.files.add(lambda watch: store.rename(path, name), renamed)
         elif name.strip():
             self._swap(kept, replace(kept.model, name=name.strip()))
 
     def export(self, kept: Kept, path: Path) -> None:
-        self._files.add(lambda watch: kept.model.save(path), lambda _: self.tell(f"Saved {path}."))
+        self.files.add(lambda watch: kept.model.save(path), lambda _: self.tell(f"Saved {path}."))
 
     def delete(self, kept: Kept) -> None:
         def unlist(_: object) -> None:
@@ -168,7 +193,16 @@ class AppState(QObject):
             self.models_changed.emit()
 
         path = kept.path
-        self._files.add(lambda watch: store.delete(path) if path else None, unlist)
+        self.files.add(lambda watch: store.delete(path) if path else None, unlist)
+
+    def _load_new_models(self) -> None:
+        known = self._refused | {kept.path for kept in self.models}
+        if new := [path for path in sorted((home() / "models").glob("*.npz")) if path not in known]:
+            self.files.add(partial(_load_stored, new), self._refuse, self._list_loaded)
+
+    def _refuse(self, errors: dict[Path, DigitpadError]) -> None:
+        self._refused.update(errors)
+        self.name_damaged(list(errors.values()))
 
     def _swap(self, kept: Kept, model: Model) -> None:
         kept.model = model
@@ -187,13 +221,13 @@ class AppState(QObject):
             self._list(*loaded)
 
 
-def _load_stored(watch: Watch) -> list[BadFile]:
-    entries, damaged = store.stored_models()
-    for index, entry in enumerate(entries):
+def _load_stored(paths: list[Path], watch: Watch) -> dict[Path, DigitpadError]:
+    errors = {}
+    for index, path in enumerate(paths):
         try:
-            kept = Kept(Model.load(entry.path), entry.path)
-        except BadFile as error:
-            damaged.append(error)
+            kept = Kept(Model.load(path), path)
+        except DigitpadError as error:
+            errors[path] = error
         else:
-            watch(Progress("Loading models", index / len(entries), partial=kept))
-    return damaged
+            watch(Progress("Loading models", index / len(paths), partial=kept))
+    return errors

@@ -138,9 +138,9 @@ class MainWindow(QMainWindow):
         view.addAction(act("&Previous model", "Ctrl+[", partial(self._step_model, -1)))
         view.addSeparator()
         themes = QActionGroup(self)
-        for number, theme in enumerate(THEMES, 1):
+        for theme, key in zip(THEMES, ("F7", "F8", "F9"), strict=True):
             choose = partial(self.set_theme, theme)
-            action = themes.addAction(act(f"{theme.title()} theme", f"Ctrl+Alt+{number}", choose))
+            action = themes.addAction(act(f"{theme.title()} theme", key, choose))
             action.setCheckable(True)
             action.setChecked(theme == self.state.recall("theme", "system"))
         view.addActions(themes.actions())

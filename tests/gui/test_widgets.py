@@ -98,15 +98,22 @@ def test_one_long_text_among_many_rows_is_not_cut_short(card):
     assert card.view.columnWidth(1) > card.fontMetrics().horizontalAdvance(rows[7][1])
 
 
-def test_the_chosen_tab_is_never_cut_short(window):
+def test_tabs_without_room_wait_under_more_and_none_is_cut_short(window):
     card = FigureTabs(window.state)
     card.setParent(window)
-    card.show_tabs([Tab(ImageGrid(f"A long title, {name}", PICTURES[:1])) for name in "abc"])
-    card.resize(460, 300)
+    card.show_tabs([Tab(ImageGrid(f"A long title, {name}", PICTURES[:1])) for name in "abcdef"])
+    card.resize(620, 300)
     card.show()
     tabs = card.tabs
-    click_tab(tabs, 1)
-    assert tabs.tabRect(1).width() >= tabs.tabSizeHint(1).width() > tabs.tabRect(0).width()
+    tabs.menu.aboutToShow.emit()
+    tabs.menu.actions()[-1].trigger()
+    shown = [index for index in range(6) if tabs.isTabVisible(index)]
+    assert card.view.figure.title == "A long title, f" and shown[0] == 0 and shown[-1] == 5
+    assert all(tabs.tabRect(index).width() == tabs.tabSizeHint(index).width() for index in shown)
+    assert tabs.tabRect(5).right() < tabs.more.x() and tabs.rect().contains(tabs.more.geometry())
+    click_tab(tabs, 0)
+    card.resize(1270, 300)
+    assert all(map(tabs.isTabVisible, range(6))) and not tabs.more.isVisible()
 
 
 def test_the_keyboard_reaches_the_last_of_many_pictures(card):

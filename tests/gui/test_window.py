@@ -6,9 +6,11 @@ import pytest
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLabel
 
+import digitpad
 from digitpad.gui import theme
 from digitpad.gui.guides import GUIDES
 from digitpad.gui.page import PAGES
+from digitpad.model.store import store
 from tests.gui.driving import answer_dialog, message, press, settle, train
 
 
@@ -24,6 +26,18 @@ def test_choices_and_models_come_back(open_window):
     assert (run.algorithm.clusters, run.data, run.limit) == (7, "optdigits", 300)
     assert [kept.name for kept in second.state.models] == ["built-in", name]
     assert theme.colours() is theme.DARK
+
+
+def test_a_model_trained_elsewhere_appears_once_and_is_not_chosen(window, qtbot):
+    trained = train(window, "naive-bayes")
+    store(digitpad.train("lda", "optdigits", prep="pca:9", shrinkage=0.5, calibrate=False))
+    qtbot.waitUntil(lambda: window.model_chooser.count() == 3)
+    window.state.looking.timeout.emit()
+    settle(window)
+    assert window.model_chooser.count() == 3 and window.state.current is trained
+    assert window.state.models[2].subject.endswith(
+        "(shrinkage=0.5) after pca:9, on 3,823 samples of optdigits"
+    )
 
 
 def test_damaged_files_do_not_stop_the_start(open_window, home):
@@ -92,6 +106,7 @@ QUITS_MID_RUN = """
 import sys
 from PySide6.QtCore import QTimer
 from digitpad.gui import app
+from digitpad.model.store import store
 from tests.gui.driving import start_training
 
 def train_and_close():

@@ -1,5 +1,6 @@
 """A figure as a slide: titled, and the same size however large its card is."""
 
+import textwrap
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,6 +17,7 @@ Drawing = tuple[QSize, Callable[[QPainter], None]]
 
 _SLIDE = QSize(1920, 1080)
 _MARGIN, _TITLE, _SUBJECT = 56, 48, 30  # pixels of the slide
+_LETTERS = 112  # in a line of the subject
 _LAID_OUT = 800  # a figure is arranged as for a card this wide, and then magnified
 
 
@@ -42,7 +44,8 @@ class Slide:
 
     def __init__(self, view: Picture, font: QFont, title: str, subject: str) -> None:
         self._font = font
-        self._lines = [(title, _TITLE)] + [(subject, _SUBJECT)] * bool(subject)
+        below = textwrap.wrap(subject, _LETTERS, max_lines=3, placeholder="…")
+        self._lines = [(title, _TITLE), *((line, _SUBJECT) for line in below)]
         self._top = _MARGIN + sum(3 * size // 2 for _, size in self._lines)
         room = _SLIDE - QSize(2 * _MARGIN, self._top + _MARGIN)
         size, self._paint_figure = view.drawing(room * scaled(_LAID_OUT) / room.width())

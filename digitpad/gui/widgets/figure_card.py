@@ -1,25 +1,24 @@
 """Cards that show figures, each with its Copy and Save."""
 
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from digitpad.core.figures import Bars, Figure, ImageGrid, Plot, Table
 from digitpad.gui.state import AppState
 from digitpad.gui.widgets import dialogs
-from digitpad.gui.widgets.basics import Card, EmptyState, button, plain_tip
+from digitpad.gui.widgets.basics import Card, EmptyState, button
 from digitpad.gui.widgets.charts import ChartView
 from digitpad.gui.widgets.export import Picture, Slide
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
 from digitpad.gui.widgets.table import Sheet, TableView
+from digitpad.gui.widgets.view_tabs import ViewTabs
 
 _VIEWS: dict[type, type[QWidget]] = {
     Plot: ChartView,
@@ -28,7 +27,6 @@ _VIEWS: dict[type, type[QWidget]] = {
     Table: TableView,
     Matrix: MatrixView,
 }
-_LONGEST_TAB = 24  # letters
 
 
 def _colour_key(figure: object) -> str:
@@ -113,52 +111,30 @@ class Tab:
     note: str = ""
 
 
-class _Tabs(QTabBar):
-    """Where there is too little room, every title but the chosen one is cut short."""
-
-    def minimumTabSizeHint(self, index: int) -> QSize:
-        chosen = index == self.currentIndex()
-        return self.tabSizeHint(index) if chosen else super().minimumTabSizeHint(index)
-
-
 class FigureTabs(FigureCard):
     """Several figures in one card. The chosen tab stays chosen while there is one of its title."""
 
     def __init__(
         self, state: AppState, title: str = "", *views: QWidget, empty: EmptyState | None = None
     ) -> None:
-        self.tabs = _Tabs(expanding=False, elideMode=Qt.TextElideMode.ElideRight)
-        self.tabs.setAccessibleName(title)
+        self.tabs = ViewTabs(title)
         self._shown: list[Tab] = []
         super().__init__(state, title, *views, empty=empty)
         self.header.insertWidget(0, self.tabs, 1)
         self.tabs.currentChanged.connect(self._show_tab)
 
     def show_tabs(self, shown: Sequence[Tab]) -> None:
-        before, titles = ([tab.figure.title for tab in each] for each in (self._shown, shown))
         self._shown = list(shown)
-        if titles != before:
-            chosen = before[self.tabs.currentIndex()] if before else ""
-            self.tabs.blockSignals(True)
-            while self.tabs.count():
-                self.tabs.removeTab(0)
-            for title in titles:
-                short = textwrap.shorten(title, _LONGEST_TAB, placeholder="…")
-                self.tabs.setTabToolTip(
-                    self.tabs.addTab(short.replace("&", "&&")), plain_tip(title)
-                )
-            self.tabs.setCurrentIndex(titles.index(chosen) if chosen in titles else 0)
-            self.tabs.blockSignals(False)
+        self.tabs.set_titles([tab.figure.title for tab in shown])
         self._show_tab()
 
     def describe(self, title: str, note: str = "") -> None:
-        super().describe(title, note)
-        self.title.setVisible(bool(title) and not self._shown)
+        super().describe("" if self._shown else title, note)  # the tabs stand in its place
+        self.setAccessibleName(title)
         if self.tabs.parent():
             self.tabs.setVisible(bool(self._shown))
 
     def _show_tab(self) -> None:
-        self.tabs.setElideMode(self.tabs.elideMode())  # which has the tabs measured again
         if self._shown:
             tab = self._shown[self.tabs.currentIndex()]
             self.show_figure(tab.figure, tab.note)

@@ -196,7 +196,10 @@ class ImageGridView(QAbstractScrollArea, Picture):
 
         columns = max(range(min(most, count), 0, -1), key=side_with)
         side = side_with(columns)
-        if side < smallest and count > most:
+        if self.figure.columns:
+            columns = self.figure.columns
+            side = side_with(columns)
+        elif side < smallest and count > most:
             columns, side = most, width // most - GAP
         else:
             columns = math.ceil(count / math.ceil(count / columns))  # even rows

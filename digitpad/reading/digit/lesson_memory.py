@@ -61,9 +61,7 @@ def stored_memory(model: Model) -> Memory | None:
 
 def embedding(model: Model, grids: np.ndarray) -> np.ndarray:
     """Rows of length 1, whose dot product says how alike two grids look to a model."""
-    x = model.preparation.apply(grids)
-    if features := getattr(model.algorithm, "features", None):
-        x = features(model.learned, x, before=1)
+    x = model.algorithm.embedding(model.learned, model.preparation.apply(grids))
     return x / np.maximum(np.linalg.norm(x, axis=1, keepdims=True), 1e-9)
 
 
