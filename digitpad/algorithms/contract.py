@@ -121,6 +121,9 @@ class Algorithm(Configurable):
 
 @dataclass(frozen=True, kw_only=True)
 class Classifier(Algorithm):
+    # Whether its fit reports `Snapshot.learned`, from which the lab draws its errors as it goes.
+    snapshots: ClassVar[bool] = False
+
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
         raise NotImplementedError
 
