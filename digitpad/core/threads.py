@@ -5,6 +5,7 @@ BLAS's own threads, and the numpy work between the products is shared as well. A
 used as BLAS would have used, so whatever limits BLAS limits this too.
 """
 
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -39,6 +40,12 @@ def _blas_libraries() -> list[Any]:
     return threadpoolctl.ThreadpoolController().select(user_api="blas").lib_controllers
 
 
+def _accelerate_threads() -> int:
+    """threadpoolctl cannot see Apple's BLAS, which takes its limit from the environment."""
+    limit = os.environ.get("VECLIB_MAXIMUM_THREADS", "")
+    return max(int(limit), 1) if limit.isdecimal() else os.cpu_count() or 1
+
+
 def _set_threads(counts: list[int]) -> None:
     for library, count in zip(_blas_libraries(), counts, strict=True):
         library.set_num_threads(count)
@@ -57,7 +64,7 @@ def single_threaded_blas() -> Iterator[int]:
             _set_threads([1] * len(_usual))
         _holders += 1
     try:
-        yield max(_usual, default=1)
+        yield max(_usual) if _usual else _accelerate_threads()
     finally:
         with _lock:
             _holders -= 1

@@ -4,10 +4,11 @@ BLAS copies the samples before it multiplies, which for ten centres costs more t
 Results have a row for each centre, since numpy reduces short rows slowly.
 """
 
-import numba
 import numpy as np
 
-kernel = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "nsz"})
+from digitpad.algorithms.compiled import jit
+
+kernel = jit(fastmath={"reassoc", "contract", "nsz"})
 
 
 @kernel

@@ -7,8 +7,9 @@ events: a neuron's traces and its inhibitory partner stay at rest until it first
 import math
 from typing import NamedTuple
 
-import numba
 import numpy as np
+
+from digitpad.algorithms.compiled import jit
 
 STEP = 0.5
 STEPS = 700  # for which a digit is shown
@@ -29,7 +30,7 @@ ENOUGH_SPIKES, MOST_SHOWINGS = 5, 8
 _NEVER = -10 * STEPS
 _FLOOR = 1e-20  # keeps a fading conductance from the subnormal numbers, which are slow
 
-_kernel = numba.njit(cache=True, nogil=True, fastmath={"contract", "nsz"}, error_model="numpy")
+_loop = jit(fastmath={"contract", "nsz"}, error_model="numpy")
 f32 = np.float32
 
 
@@ -44,7 +45,7 @@ class Rule(NamedTuple):
     weight_sum: float = 0.0  # to which a neuron's weights are scaled after a showing
 
 
-@_kernel
+@_loop
 def poisson_spikes(rates: np.ndarray, gaps: np.ndarray, start: int) -> tuple:
     """The inputs that fire, step by step, and where in that list each step begins.
 
@@ -75,7 +76,7 @@ def poisson_spikes(rates: np.ndarray, gaps: np.ndarray, start: int) -> tuple:
     return inputs, begins
 
 
-@_kernel
+@_loop
 def simulate(
     inputs: np.ndarray,
     begins: np.ndarray,
@@ -163,7 +164,7 @@ def simulate(
     return spikes[:count]
 
 
-@_kernel
+@_loop
 def present(
     rates: np.ndarray,
     gaps: np.ndarray,
