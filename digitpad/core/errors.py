@@ -20,6 +20,10 @@ class BadFile(DigitpadError):
     """A file that cannot be read, written or fetched."""
 
 
+class BadCode(DigitpadError):
+    """A mistake in the user's own algorithm or step."""
+
+
 class TooLarge(DigitpadError):
     """Input past a stated limit, or a run that would not fit in memory."""
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Self
 
-from digitpad.core.errors import BadSetting, unknown_name
+from digitpad.core.errors import BadCode, BadSetting, unknown_name
 
 Value = int | float | str
 
@@ -31,7 +31,7 @@ class Setting:
 
     @property
     def allowed(self) -> str:
-        options = list(self.choices)
+        options = list(map(str, self.choices))
         if self.low is not None:
             number = "a whole number" if self.whole else "a number"
             options.append(f"{number} from {self.low:.10g} to {self.high:.10g}")
@@ -39,9 +39,9 @@ class Setting:
 
     def parse(self, value: object) -> Value:
         """The value in its proper type, whether it was typed or passed."""
-        word = str(value).strip().lower()
-        if word in self.choices:
-            return word
+        for choice in self.choices:
+            if str(choice).lower() == str(value).strip().lower():
+                return choice
         number = _as_number(value)
         if number is not None and self.low is not None and self.high is not None:
             in_range = self.low <= number <= self.high
@@ -67,6 +67,10 @@ def setting(
     choices: tuple[str, ...] = (),
 ) -> Any:
     """Declare a field of a `Configurable`."""
+    if (low is None) != (high is None) or (low is None and not choices):
+        raise ValueError("a setting needs its lowest and highest values, or its choices")
+    if low is not None and (isinstance(default, float) or isinstance(high, float)):
+        low = float(low)  # setting(0.5, "...", 0, 1) means any number, not just 0 and 1
     return dataclasses.field(
         default=default, metadata={"help": help, "low": low, "high": high, "choices": choices}
     )
@@ -88,6 +92,17 @@ class Configurable:
     @classmethod
     def settings(cls) -> list[Setting]:
         fields: tuple[Any, ...] = dataclasses.fields(cls)
+        if any(isinstance(member, dataclasses.Field) for member in vars(cls).values()):
+            raise BadCode(
+                f"{cls.__name__} has settings, so it needs "
+                "@dataclass(frozen=True, kw_only=True) above it."
+            )
+        for field in fields:
+            if "help" not in field.metadata:
+                raise BadCode(
+                    f"{cls.__name__}.{field.name} has a type, so it must be declared with "
+                    "setting(default, help, low, high)."
+                )
         return [Setting(field.name, field.default, **field.metadata) for field in fields]
 
     @classmethod

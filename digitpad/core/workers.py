@@ -4,13 +4,19 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
-from typing import TypeVar
+from pathlib import Path
+from pkgutil import resolve_name
+from time import monotonic
+from typing import Any, TypeVar
 
+from digitpad import __version__
 from digitpad.core.errors import BadSetting, TooLarge
 from digitpad.core.progress import Watch, unwatched
 from digitpad.core.settings import Setting
-from digitpad.core.threads import single_threaded_blas
+from digitpad.core.threads import Tick, no_tick, single_threaded_blas
+from digitpad.core.user_code import loaded_sources, share_sources
 
 Result = TypeVar("Result")
 Call = Callable[[Watch], Result]
@@ -19,6 +25,12 @@ JOBS = Setting("jobs", 1, "How many processes share the work.", 1, 1024)
 
 _POLL_SECONDS = 0.05
 _CONNECT_SECONDS = 10
+_THREAD_LIMITS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +38,7 @@ class Workers:
     executor: Executor | None = None  # None: this thread
     slots: int = 1
     one_thread: bool = True  # sums then round alike, however the work is shared out
+    check_alive: Tick = no_tick  # raises if nobody is left to do the work
 
     def run(
         self, calls: Iterable[Call[Result]], tick: Callable[[], None]
@@ -42,11 +55,15 @@ class Workers:
                 yield position, result
             return
         running: dict[Future[Result], int] = {}
+        sources, last_check = loaded_sources(), monotonic()
         try:
             while True:
                 tick()
+                if monotonic() - last_check > _CONNECT_SECONDS:
+                    self.check_alive()
+                    last_check = monotonic()
                 for position, call in islice(numbered, self.slots + 1 - len(running)):
-                    running[self.executor.submit(_on_one_thread, call)] = position
+                    running[self.executor.submit(_in_worker, call, sources)] = position
                 if not running:
                     return
                 for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
@@ -75,8 +92,7 @@ def open_workers(jobs: int | None = None, scheduler: str | None = None) -> Itera
     if count == 1:
         yield Workers()
         return
-    single = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
-    executor = loky.ProcessPoolExecutor(count, timeout=60, env=single)
+    executor = loky.ProcessPoolExecutor(count, timeout=60, env=dict.fromkeys(_THREAD_LIMITS, "1"))
     try:
         yield Workers(executor, count)
     except BrokenExecutor as error:
@@ -90,7 +106,7 @@ def open_workers(jobs: int | None = None, scheduler: str | None = None) -> Itera
 @contextmanager
 def _cluster(address: str) -> Iterator[Workers]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise BadSetting(
             '--scheduler needs Dask: install with pip install ".[cluster]".'
@@ -100,9 +116,41 @@ def _cluster(address: str) -> Iterator[Workers]:
     except (OSError, ValueError) as error:
         raise BadSetting(f"No Dask scheduler answers at {address}.") from error
     with client:
-        yield Workers(client.get_executor(pure=False), max(1, sum(client.nthreads().values())))
+        check_alive = partial(_require_workers, client, address)
+        check_alive()
+        _require_digitpad(client.run_on_scheduler, f"The Dask scheduler at {address}")
+        _require_digitpad(client.run, f"A worker of the Dask scheduler at {address}")
+        slots = max(1, sum(client.nthreads().values()))
+        try:
+            yield Workers(client.get_executor(pure=False), slots, check_alive=check_alive)
+        except KilledWorker as error:
+            raise TooLarge("Dask's workers were stopped, probably for want of memory.") from error
 
 
-def _on_one_thread(call: Call[Result]) -> Result:
+def _require_workers(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+    except TimeoutError as error:
+        raise BadSetting(
+            f"The Dask scheduler at {address} has no workers; start some with "
+            f"'dask worker {address}'."
+        ) from error
+    except OSError as error:
+        raise BadSetting(f"The Dask scheduler at {address} has stopped answering.") from error
+
+
+def _require_digitpad(run: Callable[..., Any], who: str) -> None:
+    """The scheduler needs it too, since it unpacks each call. `run` answers for one or for many."""
+    try:
+        found = run(resolve_name, "digitpad:__version__")
+    except (ImportError, AttributeError) as error:
+        raise BadSetting(f"{who} has no digitpad; install {__version__} there.") from error
+    for version in found.values() if isinstance(found, dict) else [found]:
+        if version != __version__:
+            raise BadSetting(f"{who} has digitpad {version}; install {__version__} there.")
+
+
+def _in_worker(call: Call[Result], sources: dict[Path, bytes]) -> Result:
+    share_sources(sources)
     with single_threaded_blas():
         return call(unwatched)

@@ -1,41 +1,64 @@
 """Steps in order: parsed from `--prep`, checked, fitted, and stored with a model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Self
 
 import numpy as np
 
 from digitpad.core.archive import Arrays
-from digitpad.core.discovery import named_classes
-from digitpad.core.errors import BadSetting, unknown_name
+from digitpad.core.discovery import Registry, split_name
 from digitpad.core.progress import Report, silent
 from digitpad.core.threads import blocks, share_out, single_threaded_blas
+from digitpad.core.user_code import is_code
+from digitpad.core.user_errors import require_array, require_arrays
 from digitpad.features.contract import Layout, Step
 
 _AMERICAN = {"binarize": "binarise", "center": "centre", "center-weight": "centre-weight"}
 _BLOCK = 1024  # samples at a time: temporaries stay small, and cancelling stays quick
 
 
-@cache
+def _check_output(
+    step: Step, output: object, learned: Arrays, x: np.ndarray, given: Layout
+) -> None:
+    require_array(output, (len(x), step.output(given).width), "samples, output(given).width")
+
+
+def _check_learned(step: Step, learned: object, *given: object) -> None:
+    require_arrays(learned)
+
+
+STEPS = Registry(
+    "preparation step",
+    Step,
+    package="digitpad.features",
+    entry_group="digitpad.steps",
+    checks={"fit": _check_learned, "apply": _check_output},
+)
+
+
 def step_types() -> dict[str, type[Step]]:
-    return named_classes("digitpad.features", Step)
+    return STEPS.types()
 
 
 def parse_steps(text: str) -> tuple[Step, ...]:
-    """Steps from text such as "binarise:130,centre". Empty text or "none" gives no steps."""
+    """Steps from text such as "binarise:130,centre,mine.py". Empty text or "none" gives none."""
+    return _parsed(text, STEPS.named)
+
+
+def stored_steps(text: str) -> tuple[Step, ...]:
+    """The steps that a model file names. No file of code is ever opened for them."""
+    return _parsed(text, STEPS.needed)
+
+
+def _parsed(text: str, find: Callable[[str], type[Step]]) -> tuple[Step, ...]:
     steps = []
-    for part in filter(None, "".join(text.lower().split()).split(",")):
-        if part == "none":
+    for part in text.split(","):
+        name, value = split_name(part)
+        name = name if is_code(name) else name.lower()
+        if name in ("", "none"):
             continue
-        name, _, value = part.partition(":")
-        step_type = step_types().get(_AMERICAN.get(name, name))
-        if step_type is None:
-            raise unknown_name("preparation step", name, step_types())
-        if value and not step_type.settings():
-            raise BadSetting(f"The step '{name}' takes no value, but was given '{value}'.")
-        steps.append(step_type.configured({step_type.settings()[0].name: value} if value else {}))
+        steps.append(find(_AMERICAN.get(name, name)).parsed("".join(value.lower().split())))
     return tuple(steps)
 
 
@@ -100,6 +123,22 @@ class Preparation:
                 return None
             rows = restored
         return rows.reshape(len(rows), *self.shape)
+
+    def draw(self, rows: np.ndarray, signed: bool = False) -> np.ndarray:
+        """(n, height, width) pictures of rows of features, as near to pixels as the steps allow."""
+        for step, learned, given in reversed(self.links()):
+            restored = step.restore(learned, rows, given, signed)
+            if restored is None:
+                drawn = step.draw(learned, rows, signed)
+                return _as_squares(rows) if drawn is None else drawn
+            rows = restored
+        return (rows if signed else np.clip(rows, 0, 1)).reshape(len(rows), *self.shape)
+
+
+def _as_squares(rows: np.ndarray) -> np.ndarray:
+    side = int(np.ceil(np.sqrt(rows.shape[1])))
+    padded = np.pad(rows, [(0, 0), (0, side * side - rows.shape[1])])
+    return padded.reshape(-1, side, side) / (np.abs(padded).max(initial=0) or 1)
 
 
 def _applied(
