@@ -1,0 +1,1 @@
+"""Forms: fields drawn once on one sheet, and read on every other."""
