@@ -1,7 +1,9 @@
 """The shipped networks, run on the layers that `cnn` uses."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -45,3 +47,30 @@ def _shipped() -> dict[str, Weights]:
         for layer in (*saved["reader"].values(), *saved["finder"].values()):
             layer["kernel"] = layer["kernel"].astype(np.float32)  # stored at half the size
         return {name: Weights(saved[name]) for name in ("reader", "finder")}
+
+
+SYMBOLS = architecture.SYMBOLS + "$p#"
+
+
+class Network:
+    """An ONNX file, opened on first use."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def run(self, x: np.ndarray) -> list[np.ndarray]:
+        return self._session.run(None, {self._session.get_inputs()[0].name: x})
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # Pages are shared between cores instead: threads within one small network only wait.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # it would keep the memory of the largest page
+        options.log_severity_level = 4
+        # Given bytes and no path, a model can name no other file to be opened.
+        content = self._path.read_bytes()
+        return onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
