@@ -15,7 +15,7 @@ _LATIN_1 = "".join(chr(code) for code in range(0xA2, 0x100) if code != 0xAD)
 # Its outputs after CTC's blank. Some 18,000 more follow, and the last of them is the space.
 _CHARACTERS = string.punctuation + string.digits + string.ascii_uppercase + string.ascii_lowercase
 _CHARACTERS += _LATIN_1
-_SAME = {",": ",", ".": ".·'`´", "-": "-", "/": "/", ":": ":;", "$": "$£¥¢#%=+()[]{}*×°_~<>"}
+_SAME = {",": ",", ".": ".·'`", "-": "-", "/": "/", ":": ":;", "$": "$£¥¢#%=+()[]{}*×°_~<>"}
 # It has no way to know that a number is meant.
 _LOOK_ALIKES = {"0": "OoDQ", "1": "lI|i!\\", "2": "Zz", "5": "Ss", "6": "bG", "8": "B&", "9": "gq"}
 _AS_DIGIT = 0.7  # of a look-alike's probability
