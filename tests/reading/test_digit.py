@@ -128,3 +128,25 @@ def test_models_that_share_a_framing_frame_the_ink_once(monkeypatch, tmp_path):
     assert len(framed) == 2
     models[2].save(tmp_path / "letters.npz")
     assert digitpad.recognize(DIGITS[0], model=tmp_path / "letters.npz").digit == "a"
+
+
+@pytest.mark.parametrize(
+    "corners",
+    [
+        [(0, 30), (130, 0), (70, 200)],
+        [(0, 12), (70, 18), (130, 0), (70, 200)],
+        [(0, 0), (110, 0), (106, 200)],
+    ],
+    ids=["climbing", "sagging", "over an upright stem"],
+)
+def test_a_long_level_hook_is_never_a_sure_7(corners):
+    assert digitpad.recognise([line(*corners)]).verdict in ("unsure: 7 or 1", "unsure: 1 or 7", "1")
+
+
+def test_a_crossbar_or_a_lesson_settles_a_climbing_7():
+    climbing = [line((0, 30), (130, 0), (70, 200))]
+    assert digitpad.recognise([*climbing, line((50, 105), (150, 100))]).verdict == "7"
+    lesson = digitpad.teach(climbing, 7)
+    guess = digitpad.recognise(climbing)
+    assert (guess.verdict, guess.lesson.path, guess.untaught.sure) == ("7", lesson.path, False)
+    assert digitpad.recognise(DIGITS[3]).lesson is None

@@ -14,12 +14,14 @@ from digitpad.ink.strays import without_strays
 from digitpad.ink.strokes import Strokes, as_strokes, is_longer
 from digitpad.model.model import Model
 from digitpad.model.store import as_model, built_in_model
+from digitpad.reading.digit.hooks import hook_log_odds
 from digitpad.reading.digit.lesson_memory import Memory, stored_memory
 
 _REJECTED = 0.9  # ink is called "not a digit" only on strong evidence, and "unsure" before that
 _REJECTED_TANGLE = 0.5
 _TANGLE = 5.0  # times its size: more line than any digit takes, unless it is traced over
 _OTHER_BOXES = (-0.04, 0.04)  # of the grid: about two thirds of a cell smaller and larger
+_CLOSE_SECOND = -0.2  # log-odds: 45 to 55
 _WORTH_NAMING = 0.02  # the least probability at which a runner-up is named
 
 Label = int | str
@@ -92,6 +94,8 @@ class Recogniser:
             return Guess(None, 0.0, False, classes, np.zeros(len(classes)), None)
         views = [stages.grid, *(self._other_sizes(stages) if drawing and self.shipped else ())]
         scores = model.scores(np.array(views)).mean(axis=0, keepdims=True)
+        if drawing and self.shipped:
+            self._doubt_hook(scores[0], drawing)
         rejection = _REJECTED_TANGLE if drawing and is_longer(drawing, _TANGLE) else _REJECTED
         untaught = self._verdict(scores, stages, rejection)
         if (memory := self.memory) is None:
@@ -109,6 +113,13 @@ class Recogniser:
         framing = self.model.framing
         framings = [replace(framing, box=framing.box + change) for change in _OTHER_BOXES]
         return [framing.picture(stages.cropped).grid for framing in framings]
+
+    def _doubt_hook(self, scores: np.ndarray, drawing: Strokes) -> None:
+        """A 7 is no surer than the pen's path allows. That alone never makes it a 1."""
+        one, seven = np.searchsorted(self.model.classes, (1, 7))
+        if scores.argmax() == seven:
+            odds = min(hook_log_odds(drawing), _CLOSE_SECOND) / self.model.calibration.scale
+            scores[one] = max(scores[one], scores[seven] + odds)
 
     def _verdict(self, scores: np.ndarray, stages: Stages, rejection: float) -> Guess:
         is_digit, calibration = self.model.is_answer, self.model.calibration
