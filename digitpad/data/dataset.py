@@ -25,6 +25,7 @@ class Dataset:
     test: "Dataset | None" = None
     shuffled: bool = False  # whether its first samples are a fair sample of the whole
     writers: np.ndarray | None = None  # (n,) text: who wrote each sample, where that is known
+    drawn: bool = False  # whether the images were made from strokes, as the canvas's are
 
     def __len__(self) -> int:
         return len(self.images)

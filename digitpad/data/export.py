@@ -32,6 +32,8 @@ def export_dataset(data: Dataset, path: PathLike, watch: Watch = unwatched) -> i
         arrays[f"x_{key}"] = compact[key][0] if one_range else part.images
         if part.labels is not None:
             arrays[f"y_{key}"] = part.labels
+        if part.writers is not None:
+            arrays[f"writers_{key}"] = part.writers
     report(0.2)
     write_arrays(path, arrays)
     return sum(map(len, parts.values()))
@@ -46,10 +48,14 @@ def _write_csv(data: Dataset, path: PathLike, report: Report) -> None:
     ]
     pixels, _ = compact_pixels(data.images)
     starts = [""] * len(data)
-    if data.labels is not None:
-        headings.insert(0, "label")
-        cells = {label: csv_text([[label]]).rstrip() + "," for label in set(data.labels.tolist())}
-        starts = [cells[label] for label in data.labels.tolist()]
+    several = data.writers is not None and len(set(data.writers.tolist())) > 1
+    for heading, column in [("writer", data.writers if several else None), ("label", data.labels)]:
+        if column is not None:
+            headings.insert(0, heading)
+            cells = {text: csv_text([[text]]).rstrip() + "," for text in set(column.tolist())}
+            starts = [
+                cells[text] + rest for text, rest in zip(column.tolist(), starts, strict=True)
+            ]
     mark = "" if all(map(str.isascii, set(starts))) else "\ufeff"  # or Excel misreads a letter
     with replacing(path) as file:
         file.write(f"{mark}{','.join(headings)}\n".encode())

@@ -1,12 +1,10 @@
 """The datasets that the user has imported: a copy of each, in a file of its own."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from digitpad.core.archive import read_archive, write_archive
 from digitpad.core.errors import BadFile, BadSetting
@@ -70,11 +68,12 @@ def save(data: Dataset, name: str) -> Path:
     parts = []
     for part in [data] if data.test is None else [data, data.test]:
         pixels, top = compact_pixels(part.images)
-        parts.append({"pixels": pixels, "top": top, "labels": part.labels})
+        parts.append({"pixels": pixels, "top": top, "labels": part.labels, "writers": part.writers})
     content = {
         "name": checked_name(name),
         "description": f"{data.summary()}; imported from {data.title}",
         "framing": data.framing,
+        "drawn": data.drawn,
         "parts": parts,
     }
     path = new_archive_path(home() / "datasets")
@@ -86,9 +85,9 @@ def save(data: Dataset, name: str) -> Path:
 def load(path: Path, name: str) -> Dataset:
     with read_archive(path, "dataset", FORMAT) as saved:
         framing = check_framing(Framing(**saved["framing"]))
-        train, *rest = (_arrays(part, framing) for part in saved["parts"])
-        test = Dataset(name, *rest[0], framing) if rest else None
-        return Dataset(name, *train, framing, test).shared()
+        drawn = bool(saved.get("drawn"))
+        train, *rest = (replace(_part(name, part, framing), drawn=drawn) for part in saved["parts"])
+        return replace(train, test=rest[0] if rest else None).shared()
 
 
 def delete(path: Path) -> None:
@@ -96,7 +95,7 @@ def delete(path: Path) -> None:
     delete_file(path)
 
 
-def _arrays(part: dict[str, Any], framing: Framing) -> tuple[np.ndarray, np.ndarray | None]:
+def _part(name: str, part: dict[str, Any], framing: Framing) -> Dataset:
     pixels, labels, top = part["pixels"], part["labels"], part["top"]
     if pixels.shape[1:] != framing.shape or not 0 <= pixels.min() <= pixels.max() <= top < 1e6:
         raise ValueError("pixels")
@@ -105,5 +104,8 @@ def _arrays(part: dict[str, Any], framing: Framing) -> tuple[np.ndarray, np.ndar
         and (labels.shape, labels.dtype.kind) not in [(pixels.shape[:1], kind) for kind in "iU"]
     ):
         raise ValueError("labels")
+    writers = part.get("writers")
+    if writers is not None and (writers.shape, writers.dtype.kind) != (pixels.shape[:1], "U"):
+        raise ValueError("writers")
     check_size("it", len(pixels), framing.shape, stored_bytes=0)
-    return exact_images(pixels, Levels(0, top)), labels
+    return Dataset(name, exact_images(pixels, Levels(0, top)), labels, framing, writers=writers)

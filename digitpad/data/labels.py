@@ -74,7 +74,7 @@ def _label(spelling: object) -> int | str:
     if len(text) > MAX_LABEL_LENGTH:
         raise ValueError(f"a label of more than {MAX_LABEL_LENGTH} characters")
     if "\ufffd" in text or not text.isprintable():
-        raise ValueError("a label that is not plain UTF-8 text")
+        raise ValueError("a label that is not plain text; save the file as UTF-8")
     if text == as_text_cell(text[1:]):  # as our own CSV writes a label such as +
         text = text[1:]
     value = number(text)

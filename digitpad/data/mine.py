@@ -46,4 +46,4 @@ def _taught() -> list[Lesson]:
 
 def _dataset(lessons: Sequence[Lesson]) -> Dataset:
     grids = np.array([lesson.grid for lesson in lessons])
-    return Dataset(NAME, grids, np.array([lesson.label for lesson in lessons]), GRID16)
+    return Dataset(NAME, grids, np.array([lesson.label for lesson in lessons]), GRID16, drawn=True)

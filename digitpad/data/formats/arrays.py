@@ -1,6 +1,7 @@
 """numpy's files: an .npz as Keras writes it, or one .npy of images."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -38,26 +39,50 @@ def read_npz(name: str, entries: Sequence[Entry], options: ImportOptions) -> lis
     images, labels = (key.replace("train", "test") for key in pairs[0])
     if images != pairs[0][0] and images in arrays:
         pairs.append((images, labels))
-    return [read_npy(name, arrays[images], arrays.get(labels), options) for images, labels in pairs]
+    parts = []
+    for images, labels in pairs:
+        part = read_npy(name, arrays[images], arrays.get(labels), options)
+        role = next((f"_{word}" for word in ("train", "test") if word in images), "")
+        writers = arrays.get(f"writers{role}")
+        if writers is not None and _header(name, writers)[0] == part.pixels.shape[:1]:
+            named = _array(name, writers).astype(str)
+            part = replace(part, writers=named, sources=part.sources | {writers.place})
+        parts.append(part)
+    return parts
 
 
 def read_npy(name: str, images: Entry, labels: Entry | None, options: ImportOptions) -> Part:
     declared, dtype = _header(name, images)
+    _image_shape(name, declared, dtype, options)  # before anything is allocated
+    if labels and (given := _header(name, labels)[0][:1]) != declared[:1]:
+        raise BadData(f"{name} has {declared[0]:,} images but {sum(given):,} labels for them.")
+    part = array_part(name, _array(name, images), _array(name, labels) if labels else None, options)
+    return replace(part, sources=frozenset(each.place for each in (images, labels) if each))
+
+
+def array_part(
+    name: str, images: np.ndarray, labels: np.ndarray | None, options: ImportOptions
+) -> Part:
+    rows, columns, channels = _image_shape(name, images.shape, images.dtype, options)
+    pixels = images.reshape(len(images), rows, columns, channels)
+    pixels = pixels.mean(axis=3, dtype=np.float32) if channels > 1 else pixels[..., 0]
+    return Part(pixels, None if labels is None else clean_labels(name, labels), "numpy arrays")
+
+
+def _image_shape(
+    name: str, declared: tuple[int, ...], dtype: np.dtype, options: ImportOptions
+) -> tuple[int, int, int]:
+    """The rows, columns and channels of each image in an array of this shape."""
     if dtype.kind not in "buif" or not declared:
         raise BadData(f"The images in {name} are not an array of numbers.")
     count, *sides = declared
     sides = [side for side in sides if side != 1] or [1]  # a single channel, first or last
-    colour = len(sides) == 3 and sides[2] == 3
-    if len(sides) > 2 + colour:
+    channels = 3 if sides[2:] == [3] else 1
+    if len(sides) > 2 and channels == 1:
         raise BadData(f"The images in {name} must be (n, rows, columns), not {declared}.")
     shape = flat_shape(name, sides[0], options) if len(sides) == 1 else (sides[0], sides[1])
-    check_size(name, count, shape, dtype.itemsize * (3 if colour else 1))
-    if labels and (given := _header(name, labels)[0][:1]) != (count,):
-        raise BadData(f"{name} has {count:,} images but {sum(given):,} labels for them.")
-    pixels = _array(name, images).reshape(count, *shape, 3 if colour else 1)
-    pixels = pixels.mean(axis=3, dtype=np.float32) if colour else pixels[..., 0]
-    named = clean_labels(name, _array(name, labels)) if labels else None
-    return Part(pixels, named, "numpy arrays")
+    check_size(name, count, shape, dtype.itemsize * channels)
+    return *shape, channels
 
 
 def _header(name: str, entry: Entry) -> tuple[tuple[int, ...], np.dtype]:

@@ -2,14 +2,18 @@
 
 import gzip
 import math
+import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from io import TextIOWrapper
 from pathlib import Path, PurePosixPath
 from typing import IO, Self, cast
 
 import numpy as np
+from charset_normalizer import from_bytes
 
 from digitpad.core.archive import UNPACKING_ERRORS, check_expansion
 from digitpad.core.errors import BadData, BadFile, DigitpadError, TooLarge
@@ -20,6 +24,12 @@ from digitpad.ink.framing import Framing
 _GZIP = b"\x1f\x8b"
 _TEXT_BLOCK = 1 << 18  # characters: parsing them holds up the window's thread for a few ms
 _LONGEST_LINE = 1 << 22
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel saves; a short text may fit several
+_SAMPLE = 1 << 20  # bytes, from which the encoding is told
+_HIGH_BYTES = bytes(range(128, 256))
+_FILLED = re.compile(r"[^\s,;|\"']")
+_OPEN_QUOTE = re.compile(r'(?:^|[,;|\s])"(?:[^"]|"")*+$')
+_CELL_LINES = 50  # a quotation mark that stays open for longer is a stray one
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +42,10 @@ class Part:
     framing: Framing | None = None  # where the reader drew the images itself, with ink high
     upright: bool = False  # whether the format itself says which way is up
     columns: tuple[str, ...] = ()  # a table's columns that could hold the labels
+    writers: np.ndarray | None = None
+    drawn: bool = False  # from strokes
+    sources: frozenset[PurePosixPath] = frozenset()  # the files that it was made from
+    left_out: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +56,16 @@ class Entry:
     place: PurePosixPath  # within the folder or zip that was opened
     size: int
     opener: Callable[[], IO[bytes]]
+    near: Callable[[str], "Entry | None"] = lambda path: None  # a file, by its path from here
 
     @classmethod
     def of(cls, path: Path, root: Path) -> Self:
-        place = PurePosixPath(path.relative_to(root).as_posix())
-        return cls(str(path), place, path.stat().st_size, lambda: path.open("rb"))
+        def near(relative: str) -> Entry | None:
+            other = Path(os.path.normpath(path.absolute().parent / relative))
+            return cls.of(other, root) if os.path.isfile(other) else None  # noqa: PTH113
+
+        place = PurePosixPath(Path(os.path.relpath(path, root)).as_posix())
+        return cls(str(path), place, path.stat().st_size, lambda: path.open("rb"), near)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -62,9 +81,32 @@ class Entry:
         with self.open() as file:
             return file.read(size)
 
+    @cached_property
+    def encoding(self) -> str:
+        sample = self.start(_SAMPLE)
+        whole = sample if len(sample) < _SAMPLE else sample.rstrip(_HIGH_BYTES)  # no half letter
+        fits = from_bytes(whole, threshold=math.inf, cp_isolation=_ENCODINGS)
+        return min((each.encoding for each in fits), key=_ENCODINGS.index, default="utf_8")
+
+    def first_text(self) -> str:
+        return self.start().decode(self.encoding, "replace").removeprefix("\ufeff")
+
+    def records(self, start: int = 1) -> Iterator[tuple[list[int], list[str]]]:
+        """Blocks of a table's rows that are not empty, from line `start` on, with their numbers.
+
+        A line break inside a quoted cell becomes a space.
+        """
+        held: list[tuple[int, str]] = []
+        for first, lines in self.lines():
+            rows, held = _joined(held + list(enumerate(lines, first))[max(0, start - first) :])
+            if rows := [row for row in rows if _FILLED.search(row[1])]:
+                yield [number for number, _ in rows], [line for _, line in rows]
+        if held:
+            yield [number for number, _ in held], [line for _, line in held]
+
     def lines(self, most: int = 4 * MAX_SAMPLES) -> Iterator[tuple[int, list[str]]]:
         """Blocks of text lines, each block with the number of its first line."""
-        with self.open() as file, TextIOWrapper(file, "utf-8-sig", errors="replace") as text:
+        with self.open() as file, TextIOWrapper(file, self.encoding, errors="replace") as text:
             number, read = 1, 0
             while block := text.read(_TEXT_BLOCK):
                 rest = text.readline(_LONGEST_LINE)
@@ -72,11 +114,30 @@ class Entry:
                 check_expansion(self.name, read, self.size)
                 if len(rest) == _LONGEST_LINE:
                     raise TooLarge(f"{self.name} has a line of over {_LONGEST_LINE:,} characters.")
+                block = block.removeprefix("\ufeff")
                 lines = (block + rest).removesuffix("\n").split("\n")
                 yield number, lines
                 number += len(lines)
                 if number > most:
                     raise TooLarge(f"{self.name} has more lines than the limit of {most:,}.")
+
+
+def _joined(lines: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], list[tuple[int, str]]]:
+    """The whole rows among these lines, and the lines of a last one that may go on."""
+    rows, at = [], 0
+    while at < len(lines):
+        (number, text), end = lines[at], at + 1
+        if text.count('"') % 2 and _OPEN_QUOTE.search(text):
+            following = lines[end : end + _CELL_LINES]
+            odd = [step for step, (_, line) in enumerate(following) if line.count('"') % 2]
+            if odd:
+                end += odd[0] + 1
+                text = " ".join(line for _, line in lines[at:end])
+            elif len(following) < _CELL_LINES:
+                break
+        rows.append((number, text))
+        at = end
+    return rows, lines[at:]
 
 
 def _is_gzipped(file: IO[bytes]) -> bool:

@@ -18,6 +18,7 @@ from digitpad.data.options import ImportOptions
 FOUND = "IDX"
 _TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
 _BLOCK = 1 << 22
+_QMNIST_COLUMNS = 8
 
 
 def is_idx(start: bytes) -> bool:
@@ -25,7 +26,9 @@ def is_idx(start: bytes) -> bool:
 
 
 def holds_labels(entry: Entry) -> bool:
-    return entry.start(4)[3] == 1
+    """QMNIST has eight numbers for each sample: its label first, and its writer third."""
+    start = entry.start(12)
+    return start[3] == 1 or (start[3] == 2 and int.from_bytes(start[8:]) == _QMNIST_COLUMNS)
 
 
 def read_idx(entry: Entry, beside: Callable[[], Iterable[Entry]], options: ImportOptions) -> Part:
@@ -46,22 +49,31 @@ def read_idx(entry: Entry, beside: Callable[[], Iterable[Entry]], options: Impor
         check_size(images.name, count, (shape[0], shape[1]), dtype.itemsize)
         pixels = _body(images, file, dtype, (count, *shape))
     if labels is None or options.label_column == "none":
-        return Part(pixels, None, f"{FOUND} with no file of labels beside it")
+        return Part(
+            pixels,
+            None,
+            f"{FOUND} with no file of labels beside it",
+            sources=frozenset([images.place]),
+        )
     with labels.open() as file:
-        dtype, (given,) = _header(file)
+        dtype, (given, *width) = _header(file)
         check_count(labels.name, given)
         if given != count:
             raise BadData(
                 f"{images.name} has {count:,} images, but {labels.name} {given:,} labels."
             )
-        stored = _body(labels, file, dtype, (count,))
+        stored = _body(labels, file, dtype, (count, *width))
+    stored, writers = (stored[:, 0], stored[:, 2].astype(str)) if width else (stored, None)
     stored = _mapped(clean_labels(labels.name, stored), images, others)
-    return Part(pixels, stored, f"{FOUND} with the labels in {labels.place.name}")
+    found = f"{FOUND} with the labels in {labels.place.name}"
+    return Part(
+        pixels, stored, found, writers=writers, sources=frozenset([images.place, labels.place])
+    )
 
 
 def _pair_name(entry: Entry) -> str:
     """What train-images-idx3-ubyte.gz and train-labels.idx1-ubyte have in common."""
-    return re.sub(r"images?|labels?|idx\d?|ubyte|\.gz$|[\W_]", "", entry.place.name.lower())
+    return re.sub(r"images?|labels?|idx\d?|ubyte|\bint\b|\.gz$|[\W_]", "", entry.place.name.lower())
 
 
 def _header(file: IO[bytes]) -> tuple[np.dtype, tuple[int, ...]]:

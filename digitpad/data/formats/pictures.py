@@ -1,22 +1,25 @@
 """Pictures of one digit each: in folders named for their labels, listed in labels.csv, or plain."""
 
-import csv
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 import numpy as np
 
-from digitpad.core.errors import BadData, BadFile
+from digitpad.core.errors import BadData
 from digitpad.core.progress import Report
 from digitpad.data.formats.contract import Entry, Part
+from digitpad.data.formats.folder_names import folder_names
+from digitpad.data.formats.label_list import read_label_list
+from digitpad.data.formats.roles import listed, role_of, shared_steps
 from digitpad.data.formats.table_layout import natural_order
-from digitpad.data.labels import clean_labels
+from digitpad.data.labels import BadLabel, clean_labels
 from digitpad.data.limits import MIN_SIDE, check_count, check_size
+from digitpad.data.options import ImportOptions
 from digitpad.ink.framing_estimate import MNIST_FRAMING, sample_of
 from digitpad.ink.isolating import lone_digit
 from digitpad.ink.pictures import SUFFIXES, Picture
 
-LABELS_FILE = "labels.csv"
 PICTURE_SUFFIXES = {suffix for suffixes in SUFFIXES.values() for suffix in suffixes}
 _LARGEST_KEPT = 128  # pixels a side; larger pictures are redrawn
 _WORKING_SIDE = 256
@@ -27,13 +30,57 @@ def is_picture(entry: Entry) -> bool:
 
 
 def read_pictures(
-    name: str, parts: Sequence[Sequence[Entry]], listed: Entry | None, report: Report
+    name: str,
+    parts: Sequence[Sequence[Entry]],
+    lists: Sequence[Entry],
+    options: ImportOptions,
+    report: Report,
 ) -> list[Part]:
+    """The labels come from `lists`, or else from the folders. An unlisted picture is left out."""
+    check_count(name, sum(map(len, parts)))
+    labels: dict[Entry, str] = {}
+    writers: dict[Entry, str] = {}
+    sources: list[PurePosixPath] = []
+    missing: list[str] = []
+    columns: tuple[str, ...] = ()
+    found = "no labels"
+    if options.label_column != "none":
+        for each in lists:
+            if subjects := _subjects(each, parts):
+                read = read_label_list(each, subjects, options)
+                if twice := [
+                    key for key, label in read.labels.items() if labels.get(key, label) != label
+                ]:
+                    raise BadData(f"{each.name} gives {twice[0].place} a second, different label.")
+                if read.labels:
+                    labels, writers = labels | read.labels, writers | read.writers
+                    sources, missing = [*sources, each.place], missing + read.missing
+                    columns = columns or read.columns
+                    found = f"labels from {listed(list(map(str, sources)))}"
+        if not any(entry in labels for entry in parts[0]):
+            folders = folder_names(name, parts, options)
+            labels, writers = folders.labels | labels, folders.writers | writers
+            columns = tuple(str(at + 1) for at in range(folders.levels))
+            found = "their folders' names as labels" if folders.labels else found
+    parts = [_in_order([each for each in part if each in labels] or part) for part in parts]
+    absent = [f"{listed(missing)} (listed, but not there)"] if missing else []
+    return [
+        replace(
+            part,
+            labels=_labels(name, entries, labels),
+            writers=_writers(entries, writers),
+            found=f"{part.found} with {found}",
+            columns=columns,
+            sources=frozenset([*sources, *(entry.place for entry in entries)]),
+            left_out=tuple(absent),
+        )
+        for part, entries in zip(picture_parts(name, parts, report), parts, strict=True)
+    ]
+
+
+def picture_parts(name: str, parts: Sequence[Sequence[Entry]], report: Report) -> list[Part]:
     """Small pictures of one size, on clean paper, stay as they are. Any others are redrawn."""
-    parts = [_in_order(entries) for entries in parts]
     entries = [entry for part in parts for entry in part]
-    check_count(name, len(entries))
-    labels = [_listed(part, listed) if listed else _folder_names(part) for part in parts]
     pixels, framing = _kept(name, entries, report), None
     if pixels is None:
         check_size(name, len(entries), MNIST_FRAMING.shape)
@@ -42,13 +89,38 @@ def read_pictures(
             report(index / len(entries))
             grid = framing.picture(lone_digit(_grey(entry, _WORKING_SIDE))).grid
             pixels[index] = np.rint(255 * grid)
-    source = f"labels from {LABELS_FILE}" if listed else "their folders' names as labels"
-    found = f"pictures{', redrawn at 28×28,' if framing else ''} with "
-    found += "no labels" if labels[0] is None else source
-    return [
-        Part(images, None if named is None else clean_labels(name, named), found, framing, True)
-        for images, named in zip(np.split(pixels, [len(parts[0])]), labels, strict=False)
-    ]
+    found = f"pictures{', redrawn at 28×28,' if framing else ''}"
+    split = np.split(pixels, [len(parts[0])])[: len(parts)]
+    return [Part(images, None, found, framing, upright=True) for images in split]
+
+
+def _subjects(listing: Entry, parts: Sequence[Sequence[Entry]]) -> list[Entry]:
+    """The pictures that a list speaks of: those in its folder, or those of the part in its name."""
+    everything = [entry for part in parts for entry in part]
+    shared = shared_steps({listing.place.parent, *(entry.place.parent for entry in everything)})
+    folder = listing.place.parent.parts
+    inside = [each for each in everything if each.place.parts[: len(folder)] == folder]
+    if role := role_of(listing.place.parts[shared:]):
+        roles = {
+            place: role_of(place.parts[shared:])
+            for place in {each.place.parent for each in everything}
+        }
+        if any(roles.values()):
+            return [each for each in inside or everything if roles[each.place.parent] == role]
+    return inside or (everything if len(parts) == 1 else [])
+
+
+def _labels(name: str, entries: Sequence[Entry], labels: dict[Entry, str]) -> np.ndarray | None:
+    if entries[0] not in labels:
+        return None
+    try:
+        return clean_labels(name, np.array([labels[entry] for entry in entries], object))
+    except BadLabel as error:
+        raise BadData(f"{entries[error.sample].name} has {error.fault}.") from None
+
+
+def _writers(entries: Sequence[Entry], writers: dict[Entry, str]) -> np.ndarray | None:
+    return np.array([writers.get(each, "") for each in entries]) if entries[0] in writers else None
 
 
 def _in_order(entries: Sequence[Entry]) -> list[Entry]:
@@ -57,48 +129,6 @@ def _in_order(entries: Sequence[Entry]) -> list[Entry]:
     return sorted(
         entries, key=lambda entry: natural_order(entry.place.name if through else str(entry.place))
     )
-
-
-def _folder_names(entries: Sequence[Entry]) -> np.ndarray | None:
-    """The labels are the first level of folders that tells the pictures apart."""
-    folders = [entry.place.parent.parts for entry in entries]
-    distinct = set(folders)
-    if len(distinct) == 1:
-        only = folders[0][-1] if folders[0] else ""
-        return np.array([only] * len(entries)) if len(only) == 1 else None
-    by_level = [
-        len({parts[at : at + 1] for parts in distinct}) for at in range(max(map(len, distinct)))
-    ]
-    level = next(at for at, count in enumerate(by_level) if count > 1)
-    if all(parts and len(parts[-1]) == 1 for parts in distinct):  # such as WRITER/7/a.png
-        return np.array([parts[-1] for parts in folders])
-    for entry, parts in zip(entries, folders, strict=True):
-        if len(parts) <= level:
-            raise BadData(
-                f"{entry.name} has no label, as it lies beside the labelled folders; "
-                "move it into one of them, or away."
-            )
-    return np.array([parts[level] for parts in folders])
-
-
-def _listed(entries: Sequence[Entry], listed: Entry) -> np.ndarray:
-    """Each row of labels.csv has a picture's name and then its label."""
-    named = {}
-    for _, lines in listed.lines():
-        try:
-            rows = list(csv.reader(lines, delimiter=";" if ";" in lines[0] else ","))
-        except csv.Error as error:
-            raise BadFile(f"{listed.name} is not a table of names and labels.") from error
-        for row in rows:
-            if len(row) > 1:
-                named[listed.place.parent / PurePosixPath(row[0].replace("\\", "/"))] = row[1]
-    labels = []
-    for entry in entries:
-        label = named.get(entry.place, named.get(listed.place.with_name(entry.place.name)))
-        if label is None:
-            raise BadData(f"{listed.name} has no row for {entry.place}.")
-        labels.append(label)
-    return np.array(labels, object)
 
 
 def _kept(name: str, entries: Sequence[Entry], report: Report) -> np.ndarray | None:

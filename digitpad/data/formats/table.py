@@ -2,9 +2,8 @@
 
 import csv
 import math
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby, islice
@@ -25,7 +24,6 @@ _FEWEST_CELLS = MIN_SIDE**2
 _HEAD_CELLS = 30_000  # of the first rows, from which the layout is judged
 _HEAD_ROWS = 200
 _NARROW_TO_WIDE = (np.uint8, np.int32, np.float32)  # whole numbers parse several times faster
-_FILLED = re.compile(r"[^\s,;|\"']")
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ def read_table(entry: Entry, options: ImportOptions, report: Report) -> Part:
     layout = head.layout(options)
     check_shape(entry.name, layout.shape)
     rows = _Rows(entry, dialect, head, layout, _most_rows(entry, start, head, layout, report))
-    for numbers, lines in _blocks(entry, start):
+    for numbers, lines in entry.records(start):
         report(rows.count / len(rows.numbers))
         rows.add(numbers, lines)
     pixels, labels, found = rows.finish()
@@ -66,20 +64,18 @@ def read_table(entry: Entry, options: ImportOptions, report: Report) -> Part:
         row = rows.numbers[error.sample]
         raise BadData(f"Row {row:,} of {entry.name} has {error.fault}.") from None
     found = f"a table with {'no labels' if labels is None else found}"
-    return Part(pixels.reshape(-1, *layout.shape), labels, found, columns=head.choices())
-
-
-def _blocks(entry: Entry, start: int = 1) -> Iterator[tuple[list[int], list[str]]]:
-    """The rows from `start` on that are not empty, with their numbers."""
-    for first, lines in entry.lines():
-        kept = [at for at in range(max(0, start - first), len(lines)) if _FILLED.search(lines[at])]
-        if kept:
-            yield [first + at for at in kept], [lines[at] for at in kept]
+    return Part(
+        pixels.reshape(-1, *layout.shape),
+        labels,
+        found,
+        columns=head.choices(),
+        writers=rows.writers(),
+    )
 
 
 def _head(entry: Entry) -> tuple[_Dialect, int, Head]:
     """How cells are separated, the number of the first row of data, and the first rows."""
-    lines = (row for block in _blocks(entry) for row in zip(*block, strict=True))
+    lines = (row for block in entry.records() for row in zip(*block, strict=True))
     above: list[str] = []
     for start, line in islice(lines, MAX_SIDE**2 // 16):  # noqa: B007
         dialect = _Dialect.of(line)
@@ -134,7 +130,7 @@ def _most_rows(entry: Entry, start: int, head: Head, layout: Layout, report: Rep
             check_size(entry.name, most, layout.shape)
             return most
     count = 0
-    for numbers, _ in _blocks(entry, start):
+    for numbers, _ in entry.records(start):
         report(0)
         count += len(numbers)
         check_count(entry.name, count)
@@ -153,7 +149,7 @@ class _Rows:
         self._pixels = layout.pixels[1:-1] if undecided else layout.pixels
         self._texts = [layout.pixels[0], layout.pixels[-1]] if undecided else layout.labels
         self._numeric = sorted(self._pixels + self._texts) if one_hot else sorted(self._pixels)
-        self._texts = [] if one_hot else self._texts
+        self._texts = ([] if one_hot else self._texts) + head.writer
         place = {column: index for index, column in enumerate(self._numeric)}
         self._order = [place[each] for each in self._pixels + (layout.labels if one_hot else [])]
         self._in_order = self._order == sorted(self._order)
@@ -186,6 +182,11 @@ class _Rows:
         self._values[rows] = values if self._in_order else values[:, self._order]
         self._cells[rows], self.numbers[rows], self.count = cells, numbers, rows.stop
 
+    def writers(self) -> np.ndarray | None:
+        return (
+            np.char.strip(self._cells[: self.count, -1].astype(str)) if self._head.writer else None
+        )
+
     def finish(self) -> tuple[np.ndarray, np.ndarray | None, str]:
         """The pixels, the labels as they are written, and where those were."""
         values, cells = self._values[: self.count], self._cells[: self.count]
@@ -193,10 +194,10 @@ class _Rows:
             raise BadData(f"{self._name} has no samples.")
         if not self._layout.undecided:
             pixels, marks = np.hsplit(values, [len(self._pixels)])
-            if self._texts:
+            if len(self._layout.labels) == 1:
                 return pixels, cells[:, 0], f"labels in column {self._texts[0] + 1:,}"
             return pixels, marks if marks.size else None, "one-hot labels"
-        end = labelled_end(self._name, list(cells.T), sample_of(values)[:200])
+        end = labelled_end(self._name, list(cells.T[:2]), sample_of(values)[:200])
         corner = np.array([number(cell) for cell in cells[:, 1 - end]], dtype=float)
         if not (fine := np.abs(corner) < 1e30).all():
             at = int(fine.argmin())

@@ -10,13 +10,17 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from digitpad.core.errors import BadData, BadSetting
+from digitpad.core.errors import BadData
 from digitpad.data.formats.contract import flat_shape
+from digitpad.data.formats.headings import (
+    INDEX_HEADINGS,
+    LABEL_HEADINGS,
+    WRITER_HEADINGS,
+    chosen_column,
+)
 from digitpad.data.labels import is_one_hot, number
-from digitpad.data.options import AUTO, LABEL_WORDS, ImportOptions
+from digitpad.data.options import AUTO, ImportOptions
 
-_LABEL_HEADINGS = {"label", "labels", "class", "digit", "target", "y", "letter", "character"}
-_INDEX_HEADINGS = {"id", "index", "unnamed: 0", "imageid", "row", "file", "filename", "path"}
 _DIGITS = 10
 _EDGE = 3  # columns at each end that may be something other than pixels or labels
 
@@ -47,6 +51,7 @@ class Head:
             for column, heading in enumerate(self._headings)
             if heading or any(row[column] for row in rows)
         ]
+        self.writer = [each for each in self.used if self._headings[each] in WRITER_HEADINGS][:1]
         self._numbers = cache(self._column_numbers)
 
     def choices(self) -> tuple[str, ...]:
@@ -63,7 +68,7 @@ class Head:
         options = self._with_headed_shape(options)
         asked = options.label_column.lower()
         labels = self._headed_labels() if asked in (AUTO, "none") else self._chosen(options)
-        columns = [column for column in self.used if column not in labels]
+        columns = [column for column in self.used if column not in labels + self.writer]
         if not labels and asked in (AUTO, "one-hot", "none"):
             labels = self._one_hot(columns, options)
             columns = [column for column in columns if column not in labels]
@@ -80,20 +85,13 @@ class Head:
         asked = options.label_column.lower()
         if asked == "one-hot":
             return []
+        columns = [column for column in self.used if column not in self.writer]
         if asked in ("first", "last"):
-            columns = self._without_extras(self.used, options, labelled=False)
-            return [columns[0 if asked == "first" else -1]]
-        if asked.isdecimal() and 1 <= int(asked) <= len(self._headings):
-            return [int(asked) - 1]
-        if asked and asked in self._headings:
-            return [self._headings.index(asked)]
-        raise BadSetting(
-            f"{self.name} has no column '{options.label_column}'; the label column is a heading, "
-            f"a number from 1 to {len(self._headings):,}, or one of {', '.join(LABEL_WORDS)}."
-        )
+            columns = self._without_extras(columns, options, labelled=False)
+        return [chosen_column(self.name, options.label_column, self._headings, columns)]
 
     def _headed_labels(self) -> list[int]:
-        headed = [column for column in self.used if self._headings[column] in _LABEL_HEADINGS]
+        headed = [column for column in self.used if self._headings[column] in LABEL_HEADINGS]
         return headed if len(headed) == 1 else []
 
     def _one_hot(self, columns: list[int], options: ImportOptions) -> list[int]:
@@ -135,7 +133,7 @@ class Head:
 
     def _is_extra(self, column: int, sure: bool) -> bool:
         """Whether it is an index: headed as one, or different in every row."""
-        if self._headings[column] in _INDEX_HEADINGS or (self.header and not self.header[column]):
+        if self._headings[column] in INDEX_HEADINGS or (self.header and not self.header[column]):
             return True
         cells, values = [row[column] for row in self._rows], self._numbers(column)
         if len(set(cells)) < len(cells) or len(cells) <= (_DIGITS if sure else 1):

@@ -53,6 +53,12 @@ SAVED = {
     "dark on light": table(Y, 255 - X),
     "dark on light, 0 to 1": table(1 - X / 255, Y),
     "on its side": table(Y, X.transpose(0, 2, 1)),
+    "Excel's Unicode text": table(Y, X, header=KAGGLE, delimiter="\t", end="\r\n").encode("utf-16"),
+    "Windows-1252": ("Ziffern für Jürgen\n" + CLEAN).encode("cp1252"),
+    "a line break in a heading": table(Y, X, header=['"true\nlabel"', *headings(X)]),
+    "line breaks in a note": table(
+        Y, X, ['"a ""7""\n\nor not"', "ok"] * 20, header=[*KAGGLE, "note"]
+    ),
     "gzipped": gzipped(CLEAN),
 }
 
@@ -96,6 +102,18 @@ def test_labels_that_begin_as_zeros_and_end_as_letters(load):
 @pytest.mark.parametrize("labels", [[3], [0, 1], range(10), list("ABCDEFGHIJKLMNOP")])
 def test_one_sample_of_each_label(load, labels):
     assert load(table(labels, X[: len(labels)])).labels.tolist() == list(labels)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_labels_and_writers_in_any_of_excels_encodings(load, encoding):
+    labels, writers = list("Ä×÷é") * 10, ["Zoë", "Bo"] * 20
+    data = load(table(writers, labels, X, header=["Writer", *KAGGLE]).encode(encoding))
+    assert data.labels.tolist() == labels and data.writers.tolist() == writers
+
+
+def test_a_quoted_line_break_may_fall_between_two_blocks(load, monkeypatch):
+    monkeypatch.setattr("digitpad.data.formats.contract._TEXT_BLOCK", 1000)
+    assert is_the_dataset(load(SAVED["line breaks in a note"]))
 
 
 def test_decimals_that_begin_late(load):
@@ -172,7 +190,7 @@ def test_other_faults(load):
     for text, cause in [
         ("", "empty"),
         ("name,age\nAnn,3\n", "no rows of pixels"),
-        (CLEAN.encode("utf-16"), "UTF-8"),
+        (bytes(range(256)), "not a dataset"),
         (gzipped(CLEAN)[:-400], "cut short"),
     ]:
         with pytest.raises(BadFile, match=cause):
