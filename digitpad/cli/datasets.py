@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,28 +19,35 @@ if TYPE_CHECKING:
 commands = Typer(rich_markup_mode=None)
 Source = Annotated[str, Argument(metavar="D", help="A dataset's name or path.")]
 
+_DOWNLOADS = {
+    "semeion": ("digitpad.data.semeion", "Semeion is ready: use it with --data semeion."),
+    "reader": (
+        "digitpad.reading.numbers.second_reader_file",
+        "The second reader is ready, and is used from now on.",
+    ),
+}
 _SHADES = " .:+#"
 _LINE_WIDTH = 100
 _TALLEST = 32  # pixels: larger images are shown at a lower resolution
 
 
 def download(
-    dataset: Annotated[str, Argument(help="Only semeion needs downloading.")] = "semeion",
+    name: Annotated[str, Argument(help="semeion, or reader for the second reader.")] = "semeion",
     file: Annotated[
         Path | None, Option(metavar="PATH", help="Take this copy, and use no network.")
     ] = None,
 ) -> None:
-    """Fetch Semeion and check it against its checksum."""
-    from digitpad.data import semeion
-
-    if dataset != "semeion":
-        raise unknown_name("download", dataset, ["semeion"])
+    """Fetch Semeion or the second reader, and check it against its checksum."""
+    if name not in _DOWNLOADS:
+        raise unknown_name("download", name, _DOWNLOADS)
+    module, ready = _DOWNLOADS[name]
+    wanted = import_module(module)
     if file:
-        semeion.install(file)
-    elif not semeion.is_installed():
+        wanted.install(file)
+    elif not wanted.is_installed():
         with progress_bar() as watch:
-            semeion.download(watch)
-    print("Semeion is ready: use it with --data semeion.")
+            wanted.download(watch)
+    print(ready)
 
 
 @commands.callback(invoke_without_command=True)
@@ -77,14 +85,17 @@ def import_(
 @with_import_options
 def export(
     data: Source,
-    out: Annotated[Path, Argument(metavar="FILE", dir_okay=False, help="A .csv or an .npz.")],
+    out: Annotated[Path, Argument(metavar="FILE", dir_okay=False, help="A .csv, .npz or .jsonl.")],
     test: Annotated[bool, Option("--test", help="Write only the test part.")] = False,
 ) -> None:
-    """Save a dataset as .npz, or its training or test part as CSV."""
-    from digitpad.data.catalogue import load_dataset
+    """Save a dataset as .npz, one part of it as CSV, or a drawn one's strokes as .jsonl."""
+    from digitpad.data.catalogue import export_strokes, load_dataset
     from digitpad.data.export import export_dataset
 
     refuse_own_source(out, data)
+    if out.suffix.lower() == ".jsonl":
+        print(f"Wrote {export_strokes(data, out):,} drawings to {out}.")
+        return
     with progress_bar() as watch:
         whole = load_dataset(data, watch=watch)
         part = whole.test if test else whole
@@ -98,19 +109,18 @@ def export(
 
 @commands.command()
 def delete(
-    name: Annotated[str, Argument(help="An imported dataset.")],
+    name: Annotated[str, Argument(help="An imported or drawn dataset.")],
     yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False,
 ) -> None:
-    """Delete the copy of an imported dataset. Its original file is not touched."""
-    from digitpad.data import imports
-    from digitpad.data.catalogue import imported_path
+    """Delete a drawn dataset, or the copy of an imported one; never the original file."""
+    from digitpad.data.catalogue import deletion
 
-    path = imported_path(name)
+    remove = deletion(name)
     if not yes:
         if not sys.stdin.isatty():
             raise BadSetting(f"Deleting '{name}' cannot be undone; add --yes if you are sure.")
         confirm(f"Delete '{name}'? This cannot be undone.", abort=True)
-    imports.delete(path)
+    remove()
     print(f"Deleted '{name}'.")
 
 

@@ -1,10 +1,12 @@
 """The datasets that have a name, and loading any dataset by name or path."""
 
+import logging
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from textwrap import shorten
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from digitpad.core.errors import BadFile, BadSetting, unknown_name
 from digitpad.core.files import PathLike
 from digitpad.core.folders import bundled
 from digitpad.core.progress import Watch, unwatched
-from digitpad.data import imports, mine, semeion
+from digitpad.data import collected, imports, mine, semeion
 from digitpad.data.dataset import Dataset
 from digitpad.data.options import ImportOptions, exists, split_source
 from digitpad.data.pixels import scaled_pixels
@@ -31,7 +33,10 @@ class Listing:
     description: str
     load: Callable[[], Dataset]
     is_ready: Callable[[], bool] = lambda: True
-    path: Path | None = None  # of an imported dataset, which the user may delete
+    delete: Callable[[], None] | None = None  # of the user's own datasets
+    collection: collected.Collection | None = (
+        None  # where it is one, to which drawings can be added
+    )
 
     @property
     def ready(self) -> bool:
@@ -90,13 +95,38 @@ _OWN = {
 
 
 def listings() -> dict[str, Listing]:
-    """The app's own datasets, and then the user's imports."""
-    return _OWN | {
-        each.name: Listing(
-            each.name, each.description, partial(imports.load, each.path, each.name), path=each.path
+    """The app's own datasets, and then those that the user has imported or drawn."""
+    known = dict(_OWN)
+    for each in imports.stored_imports(known)[0]:
+        load, delete = (
+            partial(imports.load, each.path, each.name),
+            partial(imports.delete, each.path),
         )
-        for each in imports.stored_imports(_OWN)[0]
-    }
+        known[each.name] = Listing(each.name, each.description, load, delete=delete)
+    for drawn in collected.stored_collections(known)[0]:
+        known[drawn.name] = Listing(
+            drawn.name,
+            f"Drawn here: {shorten(' '.join(drawn.labels), 60, placeholder=' …')}",
+            partial(collected.load, drawn),
+            delete=partial(collected.delete, drawn),
+            collection=drawn,
+        )
+    return known
+
+
+def collection_named(name: str) -> collected.Collection | None:
+    """The dataset of this name, if it is one that the user draws."""
+    listing = listings().get(name)
+    return listing.collection if listing else None
+
+
+def export_strokes(name: str, path: PathLike) -> int:
+    """Save a drawn dataset as JSON lines. Returns how many drawings there were."""
+    if name == mine.NAME:
+        return mine.export(path)
+    if (collection := collection_named(name)) is None:
+        raise BadSetting(f"Only datasets drawn here have strokes to export, and {name} is not one.")
+    return collected.export_strokes(collection, path)
 
 
 def load_dataset(
@@ -126,7 +156,10 @@ def load_dataset(
         return known[where].load()
     from digitpad.data.reading import import_file  # the readers are slow to import
 
-    return import_file(existing_path(where), options, watch).data
+    imported = import_file(existing_path(where), options, watch)
+    if imported.left_out:  # with no logging set up, this is one line on standard error
+        logging.getLogger("digitpad").warning(imported.omissions())
+    return imported.data
 
 
 def existing_path(where: str) -> Path:
@@ -155,14 +188,16 @@ def keep_dataset(data: Dataset, name: str | None = None) -> str:
     if name in listings():
         raise BadSetting(f"There is already a dataset called '{name}'.")
     path = imports.save(data, name)
-    return next((each.name for each in listings().values() if each.path == path), name)
+    return next((each.name for each in imports.stored_imports(_OWN)[0] if each.path == path), name)
 
 
-def imported_path(name: str) -> Path:
-    """The file of an imported dataset, for `imports.delete`."""
+def deletion(name: str) -> Callable[[], None]:
+    """What deletes a dataset of the user's own. Any other name is refused."""
     known = listings()
     if name not in known:
         raise unknown_name("dataset", name, known)
-    if (path := known[name].path) is None:
-        raise BadSetting(f"Only imported datasets can be deleted, and '{name}' is not one.")
-    return path
+    if (delete := known[name].delete) is None:
+        raise BadSetting(
+            f"Only imported and drawn datasets can be deleted, and '{name}' is neither."
+        )
+    return delete

@@ -57,3 +57,8 @@ def test_a_failed_run_spoils_nothing(command, path, tmp_path):
         failed = command("train", "naive-bayes", *words)
         assert failed.status == 1 and cause in failed.err and "\n" not in failed.err
     assert out.read_text() == "before" and path.read_text() == before
+
+
+def test_only_the_second_reader_is_installed_as_it(command, path):
+    assert "not the PP-OCR" in command("download", "reader", "--file", path).err
+    assert "did you mean 'reader'" in command("download", "raeder").err

@@ -10,7 +10,7 @@ import pytest
 from digitpad import export_dataset, load_dataset, load_model
 from digitpad.core.errors import BadFile, BadSetting
 from digitpad.data import imports
-from digitpad.data.catalogue import imported_path, keep_dataset, listings
+from digitpad.data.catalogue import deletion, keep_dataset, listings
 from digitpad.data.dataset import Dataset
 from digitpad.ink.framing_estimate import measure_framing
 from tests.data.saving import digits
@@ -64,7 +64,7 @@ def test_names_stay_apart():
         with pytest.raises(BadSetting):
             keep_dataset(data, name)
     with pytest.raises(BadSetting, match="Only imported"):
-        imported_path("mnist")
+        deletion("mnist")
 
 
 def test_a_dataset_from_a_newer_version_is_named(monkeypatch):

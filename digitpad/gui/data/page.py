@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QStackedWidget, QTabBar
 
 from digitpad.core.progress import Watch
 from digitpad.data import imports, mine
-from digitpad.data.catalogue import DEFAULT_DATASET, imported_path, listings, load_dataset
+from digitpad.data.catalogue import DEFAULT_DATASET, deletion, listings, load_dataset
 from digitpad.data.dataset import Dataset
 from digitpad.data.export import export_dataset
 from digitpad.gui.data.dropped import local_paths
@@ -234,7 +234,7 @@ class DataPage(Page):
         listing = listings().get(self.picker.source())
         self._export.setEnabled(self._loaded is not None and self.strip.job is None)
         self._train.setEnabled(self._loaded is not None)
-        self._delete.setEnabled(listing is not None and listing.path is not None)
+        self._delete.setEnabled(listing is not None and listing.delete is not None)
         self.part.setVisible(self.part.count() > 1)
 
     def _train_on(self) -> None:
@@ -275,9 +275,7 @@ class DataPage(Page):
             "Its original file and the models trained on it stay."
         )
         if dialogs.confirm(self, question):
-            self.state.jobs.run(
-                lambda watch: imports.delete(imported_path(name)), partial(self._deleted, name)
-            )
+            self.state.jobs.run(lambda watch: deletion(name)(), partial(self._deleted, name))
 
     def _deleted(self, name: str, _: object) -> None:
         self.state.datasets_changed.emit()
