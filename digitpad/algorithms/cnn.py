@@ -3,9 +3,7 @@
 Three stages of convolutions, each stage pooled once, lead to a dense layer and to the scores.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -13,7 +11,8 @@ from digitpad.algorithms.contract import Classifier, Labelled
 from digitpad.algorithms.network.augmentation import distorted
 from digitpad.algorithms.network.blocks import Block, as_input
 from digitpad.algorithms.network.layers import Pool, convolve, max_pool, relu
-from digitpad.algorithms.network.optimisers import Adam, Muon, rate_share
+from digitpad.algorithms.network.optimisers import Adam, Muon
+from digitpad.algorithms.network.schedule import LossCurve, batches, rate_share
 from digitpad.algorithms.network.stack import Gradients, Network
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
@@ -21,7 +20,6 @@ from digitpad.core.settings import setting
 from digitpad.core.threads import blocks, share_out
 from digitpad.features.contract import Layout, Learnt
 
-_CURVE_POINTS = 200
 _PART, _SMALL_PART = 64, 32  # of a batch: digits that go to one core, and are normalised together
 _LARGE_IMAGE = 400  # pixels, from which the smaller part is quicker
 _PLAIN_SHARE = 0.25  # of each batch is left undistorted, as the digits to be read will be
@@ -40,7 +38,7 @@ class Cnn(Classifier):
     name = "cnn"
     title = "Convolutional network"
     objective = "Cross-entropy"
-    slow = True
+    slow = snapshots = True
 
     epochs: int | str = setting(
         "auto", "Passes over the data; auto makes more for less data.", 1, 1000, ("auto",)
@@ -73,7 +71,8 @@ class Cnn(Classifier):
         muon = Muon([block.kernel for block in network.blocks])
         adam = Adam([network.weights, network.bias, *(block.bias for block in network.blocks)])
         size = min(self.batch, n)
-        steps, losses = -(-self.passes(n) * n // size), []
+        steps = -(-self.passes(n) * n // size)
+        curve = LossCurve(report, steps, lambda: {"shape": np.array(shape), **network.learned()})
         parts = blocks(size, _PART if data.layout.width < _LARGE_IMAGE else _SMALL_PART)
         generators = rng.spawn(len(parts))
 
@@ -85,17 +84,14 @@ class Cnn(Classifier):
                 images[varied] = distorted(images[varied], self.distortion, binary, generator)
             return network.backpropagate(images, data.y[rows])
 
-        for step, chosen in zip(range(steps), _batches(n, size, rng), strict=False):
+        for step, chosen in enumerate(batches(n, size, steps, rng)):
             tasks = [(chosen[part], each) for part, each in zip(parts, generators, strict=True)]
-            gradients = Gradients.mean(share_out(learn, tasks, partial(report, step / steps)))
+            gradients = Gradients.mean(share_out(learn, tasks, curve.tick))
             rate = self.rate * rate_share(step / steps)
             muon.step(gradients.kernels, rate)
             adam.step(gradients.others, _OUTPUT_RATE * rate)
             network.remember(gradients.statistics)
-            losses.append(gradients.loss)
-            if len(losses) >= steps / _CURVE_POINTS or step == steps - 1:
-                report((step + 1) / steps, float(np.mean(losses)))
-                losses = []
+            curve.add(step, gradients.loss)
         return {"shape": np.array(shape), **network.learned()}
 
     def blocks(self, shape: tuple[int, int], rng: np.random.Generator) -> list[Block]:
@@ -147,13 +143,3 @@ def _pooling(side: int) -> tuple[int, int, int]:
     """What each stage divides a side by, so that two or three pixels of it are left."""
     halvings = max(side.bit_length() - 2, 0)
     return 1 << max(halvings - 2, 0), 1 + (halvings >= 2), 1 + (halvings >= 1)
-
-
-def _batches(n: int, size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Endless batches from one shuffle of the samples after another."""
-    order = np.empty(0, dtype=np.intp)
-    while True:
-        if len(order) < size:
-            order = np.concatenate([order, rng.permutation(n)])
-        yield order[:size]
-        order = order[size:]

@@ -1,23 +1,25 @@
 """Multinomial regression with an L1 penalty, which sets most weights to exactly zero.
 
-W and b minimise sum_i -log softmax(W x_i + b)[y_i] + strength (|W|_1 + ridge |W|^2 / 2). The
-strength is lowered step by step from where every weight is zero, each solution starting from the
-last. The L1 term alone keeps just one of several neighbouring pixels that say the same; a little
-ridge lets them share the weight (Zou and Hastie 2005), which suits new writers better.
+W and b minimise sum_i -log softmax(W x_i + b)[y_i] + strength |W|_1 (Tibshirani 1996). As in
+glmnet, the strength is lowered step by step from where every weight is zero, each solution starting
+from the last, and each is found by proximal Newton steps. `ridge` adds strength ridge |W|^2 / 2,
+which makes it an elastic net (Zou and Hastie 2005).
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from digitpad.algorithms.contract import Labelled
 from digitpad.algorithms.linear.base import LinearClassifier, unpacked
-from digitpad.algorithms.linear.sparse import Note, SparseProblem
+from digitpad.algorithms.linear.newton import newton_step
 from digitpad.algorithms.moments import shuffled_classes, total_variance
 from digitpad.algorithms.network.layers import cross_entropy
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
+from digitpad.core.threads import blocks
 from digitpad.features.contract import Layout, Learnt
 
 _AUTO_RIDGE = 3.0  # times the standard deviation of the mean feature
@@ -25,8 +27,11 @@ _WORTHWHILE = 0.97  # of the held-out loss: a weaker penalty must do this well t
 _RATIO = 2.5  # between one strength and the next
 _PATH_STEPS = 8
 _PATH_TOLERANCE = 0.05
-_PATH_SAMPLES = 8000  # the most that the strength is chosen on
 _HELD_OUT = 5  # one sample in so many
+_MOST_STEPS, _HALVINGS = 100, 12
+
+Note = Callable[[float | None], None]
+"""Called often with None, and after each step with the objective for the mean sample."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,11 +50,14 @@ class Lasso(LinearClassifier):
         "auto", "The price of a weight; more drops more pixels.", 1e-3, 1e6, ("auto",)
     )
     ridge: float | str = setting(
-        "auto",
-        "A price on large weights too, which spreads them over like pixels; 0 is a pure lasso.",
+        0.0,
+        "A price on large weights too, which makes an elastic net: like pixels share their weight.",
         0.0,
         100.0,
         ("auto",),
+    )
+    samples: int | str = setting(
+        8000, "The most digits that an auto strength is chosen on.", 10, 10_000_000, ("all",)
     )
     tolerance: float = setting(
         2e-3, "Stop once a step gains less than this share of the objective.", 1e-8, 0.1
@@ -66,11 +74,14 @@ class Lasso(LinearClassifier):
             steps += objective is not None
             report(steps / (steps + 8), objective)
 
-        spread = (total_variance(data.x) / data.layout.width) ** 0.5
-        ridge = _AUTO_RIDGE * spread if self.ridge == "auto" else float(self.ridge)
-        problem = SparseProblem(data.x, data.y, ridge, note)
+        if self.ridge == "auto":
+            ridge = _AUTO_RIDGE * (total_variance(data.x) / data.layout.width) ** 0.5
+        else:
+            ridge = float(self.ridge)
+        problem = Problem(data.x, data.y, ridge, note)
         if self.strength == "auto":
-            parameters, strength = choose_strength(data, ridge, rng, note)
+            most = self.samples if isinstance(self.samples, int) else len(data.y)
+            parameters, strength = choose_strength(data, most, ridge, rng, note)
         else:
             (parameters, stronger), strength = problem.start(), float(self.strength)
             while (stronger := stronger / _RATIO) > strength:
@@ -95,16 +106,70 @@ class Lasso(LinearClassifier):
         ]
 
 
+class Problem:
+    """Parameters are (classes, features + 1), with the bias last."""
+
+    def __init__(self, x: np.ndarray, y: np.ndarray, ridge: float, note: Note) -> None:
+        self._y, self._ridge, self._note = y, ridge, note
+        self._tick = lambda: note(None)
+        self._largest = max(float(x.max()), -float(x.min()), 1e-6)
+        self._features = np.ones((x.shape[1] + 1, len(x)), np.float32)
+        for block in blocks(len(x), 256):
+            self._tick()
+            self._features[:-1, block] = x[block].T
+
+    def start(self) -> tuple[np.ndarray, float]:
+        """The solution with no weights, and the least strength at which it is the best."""
+        counts = np.bincount(self._y)
+        parameters = np.zeros((len(counts), len(self._features)), np.float32)
+        parameters[:, -1] = np.log(counts / counts.mean())
+        _, errors = self._loss(parameters @ self._features)
+        return parameters, max(float(np.abs(errors @ self._features[:-1].T).max()), 1e-3)
+
+    def solve(self, parameters: np.ndarray, strength: float, tolerance: float) -> np.ndarray:
+        """From a nearby solution, until a step gains under `tolerance` of the objective."""
+        scores = parameters @ self._features
+        loss, errors = self._loss(scores)
+        objective = loss + strength * self._penalty(parameters)
+        scales = strength, strength * self._ridge, self._largest
+        for _ in range(_MOST_STEPS):
+            step = newton_step(self._features, self._y, parameters, errors, *scales, self._tick)
+            change = step @ self._features
+            for halvings in range(_HALVINGS):  # a backtracking line search
+                length = 0.5**halvings
+                moved, new_scores = parameters + length * step, scores + length * change
+                loss, errors = self._loss(new_scores)
+                if (gain := objective - loss - strength * self._penalty(moved)) > 0:
+                    break
+            else:
+                break  # rounding hides any further gain
+            parameters, scores, objective = moved, new_scores, objective - gain
+            self._note(objective / len(self._y))
+            if gain < tolerance * length * objective:
+                break
+        return parameters
+
+    def _loss(self, scores: np.ndarray) -> tuple[float, np.ndarray]:
+        """The summed loss, and (classes, n) probabilities less the truth."""
+        self._tick()
+        mean, gradient = cross_entropy(scores.T, self._y)
+        return mean * len(self._y), gradient.T * len(self._y)
+
+    def _penalty(self, parameters: np.ndarray) -> float:
+        sizes = np.abs(parameters[:, :-1])
+        return float(sizes.sum() + self._ridge * np.vdot(sizes, sizes) / 2)
+
+
 def choose_strength(
-    data: Labelled, ridge: float, rng: np.random.Generator, note: Note
+    data: Labelled, most: int, ridge: float, rng: np.random.Generator, note: Note
 ) -> tuple[np.ndarray, float]:
     """The last strength that clearly helps on held-out samples, and its solution on the others."""
-    share = min(1.0, _PATH_SAMPLES / len(data.y))
+    share = min(1.0, most / len(data.y))
     used = [own[: int(np.ceil(share * len(own)))] for own in shuffled_classes(data, rng)]
     held = np.concatenate([own[: len(own) // _HELD_OUT] for own in used])
     fitted = np.concatenate([own[len(own) // _HELD_OUT :] for own in used])
     held = held if len(held) else fitted  # every class is too small to spare a sample
-    problem, x = SparseProblem(data.x[fitted], data.y[fitted], ridge, note), data.x[held]
+    problem, x = Problem(data.x[fitted], data.y[fitted], ridge, note), data.x[held]
     parameters, strength = problem.start()
     best = np.inf, parameters, strength
     for _ in range(_PATH_STEPS):

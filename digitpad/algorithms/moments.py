@@ -10,6 +10,7 @@ from digitpad.core.progress import Report
 from digitpad.core.threads import blocks, totals
 
 _BLOCK_PRODUCTS = 2_500_000_000  # multiplications between two reports
+_CACHED_FLOATS = 1 << 16
 _RARE = 0.008  # the share of samples under which a pixel counts as margin
 
 
@@ -55,9 +56,9 @@ def total_variance(x: np.ndarray) -> float:
 
     Defaults are stated in this unit, so that they suit features of any number and scale.
     """
-    x = typical(x, 2048)
-    centred = x - x.mean(axis=0)
-    variance = float(np.vdot(centred, centred)) / len(x)
+    mean = np.ones(len(x), x.dtype) @ x / len(x)
+    centred = (x[rows] - mean for rows in blocks(len(x), _CACHED_FLOATS // x.shape[1]))
+    variance = sum(float(np.vdot(block, block)) for block in centred) / len(x)
     return variance if variance > 1e-8 else 1.0
 
 

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from digitpad.algorithms.contract import Classifier, Labelled
+from digitpad.algorithms.contract import Case, Classifier, Labelled
+from digitpad.algorithms.linear.base import ink_times_weights
 from digitpad.algorithms.moments import class_sums
 from digitpad.core.archive import Arrays
+from digitpad.core.figures import Inside
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
 from digitpad.core.threads import blocks, totals
@@ -82,6 +84,14 @@ class NaiveBayes(Classifier):
 
     def pictures(self, learned: Arrays) -> list[Learnt]:
         return [Learnt("Class templates", learned["means"])]
+
+    def inside(self, learned: Arrays, case: Case) -> list[Inside]:
+        if "square_weights" in learned:
+            ink, weights = case.x, learned["weights"] + case.x * learned["square_weights"]
+        else:
+            ink, weights = _clipped(case.x) - _PAPER, learned["weights"]
+        # What all classes share decides nothing, and would hide what sets them apart.
+        return [ink_times_weights(ink, weights - weights.mean(axis=0), case)]
 
 
 def _clipped(pixels: np.ndarray) -> np.ndarray:

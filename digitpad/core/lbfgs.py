@@ -12,7 +12,8 @@ from digitpad.core.progress import Report
 
 Evaluate = Callable[[np.ndarray], tuple[float, np.ndarray]]
 Precondition = Callable[[np.ndarray], np.ndarray]
-_Lesson = tuple[np.ndarray, np.ndarray, float]  # a step, the gradient's change, and their product
+# A curvature pair: a step s, the change y that it made to the gradient, and their product.
+_Pair = tuple[np.ndarray, np.ndarray, float]
 
 _MEMORY = 10
 _PATIENCE = 3  # steps over which progress is judged
@@ -33,17 +34,17 @@ def minimise(
     `evaluate` gives the loss and its gradient. `precondition` multiplies by a guess at the inverse
     Hessian, of any scale.
     """
-    lessons: deque[_Lesson] = deque(maxlen=_MEMORY)
+    pairs: deque[_Pair] = deque(maxlen=_MEMORY)
     point, (loss, gradient) = start, evaluate(start)
     losses = [loss]
     for iteration in range(iterations):
         report(max(iteration / iterations, iteration / (iteration + 20)), loss)
-        step = -_inverse_hessian_times(gradient, lessons, precondition or np.copy)
+        step = -_inverse_hessian_times(gradient, pairs, precondition or np.copy)
         slope = float(np.vdot(gradient, step))
         if not slope < 0:
             break
         # With no curvature known yet, aim to remove half of the loss.
-        length = 1.0 if lessons else abs(loss) / -slope / 2
+        length = 1.0 if pairs else abs(loss) / -slope / 2
         for _ in range(_BACKTRACKS):
             moved = point + length * step
             new_loss, new_gradient = evaluate(moved)
@@ -55,7 +56,7 @@ def minimise(
             break  # rounding hides any further gain
         step, change = moved - point, new_gradient - gradient
         if (curvature := float(np.vdot(step, change))) > 0:
-            lessons.append((step, change, curvature))
+            pairs.append((step, change, curvature))
         point, loss, gradient = moved, new_loss, new_gradient
         losses.append(loss)
         size = max(abs(loss), _VANISHED * abs(losses[0]))
@@ -66,17 +67,17 @@ def minimise(
 
 
 def _inverse_hessian_times(
-    gradient: np.ndarray, lessons: Sequence[_Lesson], precondition: Precondition
+    gradient: np.ndarray, pairs: Sequence[_Pair], precondition: Precondition
 ) -> np.ndarray:
     """The two-loop recursion."""
     vector, shares = gradient.copy(), []
-    for step, change, curvature in reversed(lessons):
+    for step, change, curvature in reversed(pairs):
         shares.append(float(np.vdot(step, vector)) / curvature)
         vector -= shares[-1] * change
     vector = precondition(vector)
-    if lessons:
-        _, change, curvature = lessons[-1]
+    if pairs:
+        _, change, curvature = pairs[-1]
         vector *= curvature / max(float(np.vdot(change, precondition(change))), 1e-30)
-    for (step, change, curvature), share in zip(lessons, reversed(shares), strict=True):
+    for (step, change, curvature), share in zip(pairs, reversed(shares), strict=True):
         vector += (share - float(np.vdot(change, vector)) / curvature) * step
     return vector

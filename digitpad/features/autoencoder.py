@@ -16,13 +16,12 @@ from digitpad.core.lbfgs import Precondition, minimise
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
 from digitpad.core.threads import Tick, blocks, no_tick, share_out, totals
-from digitpad.features.contract import Layout, Learnt, Step
+from digitpad.features.contract import Layout, Learnt, Step, at_most
 from digitpad.features.pca import principal_components
 
 TARGET, DECAY, SPARSITY = 0.1, 3e-3, 3.0
 
-_MOST_SAMPLES = 5000
-_ITERATIONS, _TOLERANCE = 400, 3e-3
+_ITERATIONS = 400
 _BLOCK_WORK = 250_000_000  # multiplications in one layer
 _STIFF_DIRECTIONS = 50
 
@@ -34,6 +33,12 @@ class Autoencoder(Step):
 
     name = "autoencoder"
     hidden: int = setting(600, "How many hidden units there are.", 1, 2000)
+    samples: int | str = setting(
+        5000, "The most digits, drawn at random, that it learns from.", 2, 10_000_000, ("all",)
+    )
+    tolerance: float = setting(
+        3e-3, "Stop once three steps gain less than this share of the objective.", 0.0, 0.1
+    )
 
     def output(self, given: Layout) -> Layout:
         given.require_unsigned(self.name, "it redraws values from 0 to 1")
@@ -41,12 +46,11 @@ class Autoencoder(Step):
 
     def working_memory(self, samples: int, given: Layout) -> int:
         """L-BFGS remembers many copies of both layers."""
-        return 4 * given.width * (60 * self.hidden + 2 * min(samples, _MOST_SAMPLES))
+        used = samples if isinstance(self.samples, str) else min(samples, self.samples)
+        return 4 * given.width * (60 * self.hidden + 2 * used) + 4 * used * self.hidden
 
     def fit(self, x: np.ndarray, given: Layout, rng: np.random.Generator, report: Report) -> Arrays:
-        if len(x) > _MOST_SAMPLES:
-            x = x[rng.choice(len(x), _MOST_SAMPLES, replace=False)]
-        reached = [0.0]
+        x, reached = at_most(self.samples, x, rng), [0.0]
 
         def advance(done: float, objective: object = None, snapshot: object = None) -> None:
             reached[0] = done
@@ -54,7 +58,7 @@ class Autoencoder(Step):
 
         objective = Objective(x, self.hidden, lambda: report(reached[0]))
         start, precondition = objective.start(rng), objective.preconditioner()
-        point = minimise(objective, start, advance, _ITERATIONS, _TOLERANCE, precondition)
+        point = minimise(objective, start, advance, _ITERATIONS, self.tolerance, precondition)
         encoder, hidden_bias, decoder, output_bias = objective.layers(point)
         return {
             "encoder": encoder,

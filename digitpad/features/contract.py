@@ -105,3 +105,10 @@ class Step(Configurable):
     def pictures(self, learned: Arrays) -> list[Learnt]:
         """What the step learned, in the space of its input."""
         return []
+
+
+def at_most(samples: int | str, x: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """What a step's `samples` setting leaves of x: so many rows at random, or "all"."""
+    if isinstance(samples, str) or len(x) <= samples:
+        return x
+    return x[rng.choice(len(x), samples, replace=False)]

@@ -10,52 +10,35 @@ from digitpad.core.errors import BadSetting
 from digitpad.core.progress import Report, silent
 from digitpad.core.settings import setting
 from digitpad.core.threads import blocks, single_threaded_blas, totals
-from digitpad.features.contract import Layout, Learnt, Step
+from digitpad.features.contract import Layout, Learnt, Step, at_most
 
 _BLOCK = 1024
-_MOST_SAMPLES = 20_000  # for the covariance: more would add under 0.1% to the variance kept
 
 
 def principal_components(
     x: np.ndarray, count: int, report: Report = silent
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The mean, `count` orthonormal rows from most variance to least, and those variances."""
+    """The mean, `count` orthonormal rows from most variance to least, and those variances.
 
-    def tick() -> None:
-        report(0)
+    They are the leading eigenvectors and eigenvalues of the covariance.
+    """
+    mean, width = np.ones(len(x), x.dtype) @ x / len(x), x.shape[1]
 
-    def total(block: slice) -> list[np.ndarray]:
-        return [np.ones(block.stop - block.start, x.dtype) @ x[block]]
-
-    def scatter(rows: slice | np.ndarray) -> list[np.ndarray]:
+    def scatter(rows: slice) -> list[np.ndarray]:
         centred = x[rows] - mean
         return [centred.T @ centred]
 
-    mean = totals(total, blocks(len(x), _BLOCK), tick)[0] / len(x)
-    used = min(len(x), _MOST_SAMPLES)
-    parts: list = blocks(used, _BLOCK)
-    if used < len(x):
-        drawn = np.sort(np.random.default_rng(0).choice(len(x), used, replace=False))
-        parts = [drawn[block] for block in parts]
-    covariance = totals(scatter, parts, tick)[0] / used
-    tick()
-    variances, components = _leading_eigenvectors(covariance, count)
+    covariance = totals(scatter, blocks(len(x), _BLOCK), lambda: report(0))[0] / len(x)
+    report(0)
+    # Finding only some eigenvectors is quicker, until they are more than about a quarter.
+    some = {"subset_by_index": (width - count, width - 1)}
+    with single_threaded_blas():
+        values, vectors = scipy.linalg.eigh(
+            covariance.T, **(some if 4 * count < width else {"driver": "evd"})
+        )
+    variances, components = values[::-1][:count], np.ascontiguousarray(vectors.T[::-1][:count])
     largest = components[np.arange(count), np.abs(components).argmax(axis=1)]
     return mean, components * np.sign(largest)[:, None], np.maximum(variances, 0)
-
-
-def _leading_eigenvectors(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The three steps of LAPACK's `eigh`, with the last taken only for the vectors wanted."""
-    if len(matrix) == 1:
-        return matrix[0], np.ones_like(matrix)
-    sytrd, ormqr = scipy.linalg.get_lapack_funcs(("sytrd", "ormqr"), [matrix])
-    room = 64 * (len(matrix) + 65)  # workspace for LAPACK's blocked routines
-    with single_threaded_blas():
-        reflectors, diagonal, beside, scales, _ = sytrd(matrix.T, lower=True, lwork=room)
-        values, vectors = scipy.linalg.eigh_tridiagonal(diagonal, beside)
-        wanted = vectors[:, : -count - 1 : -1]
-        wanted[1:] = ormqr("L", "N", reflectors[1:, :-1], scales, wanted[1:], room)[0]
-    return values[: -count - 1 : -1], np.ascontiguousarray(wanted.T)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +47,9 @@ class Pca(Step):
 
     name = "pca"
     components: int = setting(80, "How many directions to keep.", 1, 4096)
+    samples: int | str = setting(
+        20_000, "The most digits, drawn at random, that it learns from.", 2, 10_000_000, ("all",)
+    )
 
     def output(self, given: Layout) -> Layout:
         if self.components > given.width:
@@ -74,9 +60,11 @@ class Pca(Step):
         return Layout(self.components, signed=True, made_by=self.name)
 
     def working_memory(self, samples: int, given: Layout) -> int:
-        return 4 * given.width**2 * (samples // 2048 + 6)
+        drawn = self.samples if isinstance(self.samples, int) and self.samples < samples else 0
+        return 4 * given.width * (drawn + given.width * min(samples // _BLOCK + 6, 14))
 
     def fit(self, x: np.ndarray, given: Layout, rng: np.random.Generator, report: Report) -> Arrays:
+        x = at_most(self.samples, x, rng)
         mean, components, variances = principal_components(x, self.components, report)
         return {"mean": mean, "components": components, "variances": variances}
 

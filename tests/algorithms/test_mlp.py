@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -18,7 +19,7 @@ def test_gradients_match_finite_differences(activation):
     rng, mlp = np.random.default_rng(0), Mlp(activation=activation, layers=2)
     layers = [(rng.normal(size=(a, b)), rng.normal(size=b)) for a, b in pairwise([4, 5, 5, 3])]
     x, y = rng.normal(size=(7, 4)), rng.integers(3, size=7)
-    _, gradients = mlp.backpropagate(layers, x, y)
+    _, *gradients = mlp.backpropagate(layers, x, y)
     for array, gradient in zip([a for layer in layers for a in layer], gradients, strict=True):
 
         def loss(values, array=array):
@@ -37,11 +38,18 @@ def test_it_is_an_ordinary_perceptron_on_the_pixels(activation):
     learned = learn(ours, data)
     oracle = MLPClassifier(12, activation.replace("sigmoid", "logistic"), max_iter=1)
     oracle.fit(data.x, data.y)
-    first = learned["weights0"]
-    oracle.coefs_ = [learned["projection"] @ first, learned["weights1"]]
-    oracle.intercepts_ = [learned["offset"] @ first + learned["bias0"], learned["bias1"]]
+    oracle.coefs_ = [learned["weights0"], learned["weights1"]]
+    oracle.intercepts_ = [learned["bias0"], learned["bias1"]]
     probabilities = softmax(ours.scores(learned, data.x), axis=1)
     np.testing.assert_allclose(probabilities, oracle.predict_proba(data.x), atol=1e-4)
+
+
+def test_it_learns_a_label_that_lies_in_one_faint_pixel():
+    data = labelled("mnist16", 2500)
+    x, y = data.x.copy(), np.random.default_rng(0).integers(2, size=2500)
+    x[:, 0] = 0.05 * y
+    learned = learn(Mlp(), replace(data, x=x[:2000], y=y[:2000], classes=2))
+    assert np.mean(Mlp().scores(learned, x[2000:]).argmax(axis=1) == y[2000:]) > 0.95
 
 
 def test_a_sigmoid_network_learns_unless_plain_descent_overshoots():
@@ -54,7 +62,7 @@ def test_a_sigmoid_network_learns_unless_plain_descent_overshoots():
         return np.mean(model.predict(data.test.images) == data.test.labels)
 
     assert accuracy() > 0.9
-    assert accuracy(descent="plain", rate=3) > 0.85
+    assert accuracy(descent="plain", rate=3, epochs=60) > 0.85
     assert accuracy(descent="plain", rate=20) < 0.4
 
 

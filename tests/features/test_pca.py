@@ -22,11 +22,10 @@ def test_it_agrees_with_scikit_learn():
     np.testing.assert_allclose(variances, oracle.explained_variance_, rtol=1e-3)
 
 
-def test_a_draw_from_a_large_set_keeps_nearly_as_much_variance(monkeypatch):
+def test_a_draw_from_a_large_set_keeps_nearly_as_much_variance():
     images = digitpad.load_dataset("optdigits").images
-    whole = prepared("pca:12", images)[1]
-    monkeypatch.setattr(pca, "_MOST_SAMPLES", 1600)
-    drawn = prepared("pca:12", images)[1]
+    whole = prepared("pca:12:all", images)[1]
+    drawn = prepared("pca:12:samples=1600", images)[1]
     assert 0.995 < drawn.var(axis=0).sum() / whole.var(axis=0).sum() < 1
 
 

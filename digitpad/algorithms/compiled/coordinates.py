@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
+
+from digitpad.algorithms.compiled import jit
 
 
 class Quadratic(NamedTuple):
@@ -24,7 +25,7 @@ class Quadratic(NamedTuple):
     steps: np.ndarray
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@jit(fastmath=True, error_model="numpy")
 def weighted_design(
     features: np.ndarray, columns: np.ndarray, rows: np.ndarray, roots: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -52,7 +53,7 @@ def weighted_design(
     return design, means, squares
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@jit(fastmath=True, error_model="numpy")
 def sweep(
     design: np.ndarray,
     rows: np.ndarray,

@@ -1,7 +1,8 @@
 """Sequential minimal optimisation, with the second-order choice of Fan, Chen and Lin (2005)."""
 
-import numba
 import numpy as np
+
+from digitpad.algorithms.compiled import jit
 
 # With their types given, the loops load on import, and not later on a thread that nobody watches.
 _STATE = "f4[::1], f4[::1], f4[::1], f4[::1]"
@@ -9,7 +10,7 @@ _FAR = np.float32(1e30)
 _FLAT = np.float32(1e-6)  # the least curvature, for two samples that are the same
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@jit(inline="always")
 def _argmax(values: np.ndarray) -> np.int32:
     """Of float32 values, compared as whole numbers in two passes, which the compiler vectorises."""
     bits, best = values.view(np.int32), np.int32(-(2**31))
@@ -21,9 +22,7 @@ def _argmax(values: np.ndarray) -> np.int32:
     return found
 
 
-@numba.njit(
-    f"b1(f4[:, ::1], {_STATE}, f8, i8)", cache=True, nogil=True, fastmath=True, error_model="numpy"
-)
+@jit(f"b1(f4[:, ::1], {_STATE}, f8, i8)", fastmath=True, error_model="numpy")
 def optimise_pairs(
     kernel: np.ndarray,
     weights: np.ndarray,
@@ -66,7 +65,7 @@ def optimise_pairs(
     return False
 
 
-@numba.njit(f"({_STATE})", cache=True, nogil=True)
+@jit(f"({_STATE})")
 def bias_bounds(
     weights: np.ndarray, residuals: np.ndarray, low: np.ndarray, high: np.ndarray
 ) -> tuple[float, float]:

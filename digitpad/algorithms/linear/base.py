@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from digitpad.algorithms.contract import Classifier
+from digitpad.algorithms.contract import Case, Classifier
 from digitpad.core.archive import Arrays
+from digitpad.core.figures import ImageGrid, Inside
 from digitpad.features.contract import Layout, Learnt
 
 WIDEST_INVERTED = 1200  # features, up to which descent inverts their second moments outright
@@ -26,6 +27,28 @@ class LinearClassifier(Classifier):
 
     def pictures(self, learned: Arrays) -> list[Learnt]:
         return [Learnt("Weight maps", learned["weights"], signed=True)]
+
+    def inside(self, learned: Arrays, case: Case) -> list[Inside]:
+        return [ink_times_weights(case.x, learned["weights"], case)]
+
+
+def ink_times_weights(ink: np.ndarray, weights: np.ndarray, case: Case) -> ImageGrid:
+    """For the two best classes, their rows of the weights, and what the ink meets of them."""
+    best = case.best(2)
+    votes, maps = ink * weights[best], case.draw(weights[best], True)
+    # Signed features are directions, not amounts of ink, so those are multiplied as pixels.
+    met = maps * case.draw(ink[None], False) if ink.min() < 0 else case.draw(votes, True)
+    captions = []
+    for place, total in zip(best, votes.sum(axis=1), strict=True):
+        captions += [f"Weights for {case.names[place]}", f"Ink × weights: {total:+.1f}"]
+    return ImageGrid(
+        "Ink × weights",
+        np.stack([maps, met], axis=1).reshape(-1, *maps.shape[1:]),
+        captions,
+        signed=True,
+        columns=2,
+        note="A class's score adds up its weights wherever there is ink, plus a fixed bias.",
+    )
 
 
 def unpacked(parameters: np.ndarray) -> Arrays:

@@ -58,7 +58,7 @@ def _whitening(x: np.ndarray, ridge: float, report: Report) -> Precondition:
 
     Neighbouring pixels are so alike that plain descent takes several times the steps.
     """
-    width, variance = x.shape[1], total_variance(x)
+    width, variance = x.shape[1], total_variance(typical(x, 2048))
     outright = width <= WIDEST_INVERTED and width**2 <= _WORTH_INVERTING * len(x)
     x = typical(x, 4096 if outright else _WOODBURY_SAMPLES)
     x = np.column_stack([x, np.ones(len(x), np.float32)])
@@ -77,4 +77,5 @@ def _whitening(x: np.ndarray, ridge: float, report: Report) -> Precondition:
 def _inverse_root(moments: np.ndarray, ridge: float) -> np.ndarray:
     """R, such that R R' is the inverse of the moments plus the ridge."""
     moments[np.diag_indices_from(moments)] += ridge
-    return scipy.linalg.lapack.dtrtri(scipy.linalg.cholesky(moments))[0].astype(np.float32)
+    triangle = scipy.linalg.cholesky(moments).astype(np.float32)
+    return scipy.linalg.solve_triangular(triangle, np.eye(len(moments), dtype=np.float32))

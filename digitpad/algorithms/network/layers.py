@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import reduce
 
 import numpy as np
-import scipy
 from numpy.lib.stride_tricks import as_strided
 
 Pool = tuple[int, int]
@@ -83,10 +82,13 @@ def standardise_gradient(out: np.ndarray, deviation: np.ndarray, d_out: np.ndarr
 
 def cross_entropy(scores: np.ndarray, y: np.ndarray) -> tuple[float, np.ndarray]:
     """The mean of -log softmax(scores)[y], and its gradient for the scores."""
-    log_p, rows = scipy.special.log_softmax(scores, axis=1), np.arange(len(y))
-    d_scores = np.exp(np.maximum(log_p, -30))  # smaller numbers only slow the processor down
-    d_scores[rows, y] -= 1
-    return float(-log_p[rows, y].mean()), d_scores / len(y)
+    shifted, own = scores - scores.max(axis=1, keepdims=True), (np.arange(len(y)), y)
+    p = np.exp(shifted.clip(-30, 0))  # smaller numbers only slow the processor down
+    totals = p.sum(axis=1, keepdims=True)
+    loss = float(np.log(totals).sum() - shifted[own].sum()) / len(y)
+    p *= 1 / (totals * len(y))
+    p[own] -= 1 / len(y)
+    return loss, p
 
 
 def channel_sums(x: np.ndarray) -> np.ndarray:

@@ -4,14 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-_WARM_UP = 0.03  # of a run
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 _NEWTON_SCHULZ_STEPS = 3
-
-
-def rate_share(done: float) -> float:
-    """How much of the learning rate to use: a short rise, then a straight fall to nothing."""
-    return min((done + 0.002) / _WARM_UP, 1 - done)
 
 
 class Adam:
@@ -19,19 +13,20 @@ class Adam:
 
     def __init__(self, parameters: Sequence[np.ndarray], decay: float = 0.0) -> None:
         self._parameters, self._decay, self._steps = parameters, decay, 0
-        self._means = [np.zeros_like(parameter) for parameter in parameters]
-        self._squares = [np.zeros_like(parameter) for parameter in parameters]
+        self._means = [np.zeros(parameter.size, parameter.dtype) for parameter in parameters]
+        self._squares = [np.zeros_like(mean) for mean in self._means]
 
     def step(self, gradients: Sequence[np.ndarray], rate: float) -> None:
+        from digitpad.algorithms.compiled.networks import adam_step
+
         self._steps += 1
-        unbiased = (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+        unbiased = np.float32(rate * (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps))
+        kept = np.float32(1 - rate * self._decay)
         for parameter, gradient, mean, square in zip(
             self._parameters, gradients, self._means, self._squares, strict=True
         ):
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient * gradient - square)
-            parameter *= 1 - rate * self._decay
-            parameter -= rate * unbiased * mean / (np.sqrt(square) + 1e-8)
+            flat = parameter.reshape(-1, copy=False)
+            adam_step(flat, gradient.ravel(), mean, square, unbiased, kept)
 
 
 class Muon:

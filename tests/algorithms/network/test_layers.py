@@ -38,7 +38,7 @@ def test_orthogonalising_evens_out_singular_values():
 
 
 def test_adam_finds_the_bottom_of_a_narrow_bowl():
-    point, steepness = np.array([3.0, -2.0]), np.array([100, 0.01])
+    point, steepness = np.float32([3, -2]), np.float32([100, 0.01])
     adam = Adam([point])
     for step in range(400):
         adam.step([steepness * (point - 1)], 0.1 * (1 - step / 400))
