@@ -12,14 +12,15 @@ from digitpad.gui.widgets.basics import combo, plain_tip
 from digitpad.gui.widgets.figure_card import FigureTabs, Tab
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
 from digitpad.lab.views.clusters import DotMap, Tally, describe_sample, dot_map
+from digitpad.lab.views.projection import method
 from digitpad.lab.views.survey import Survey
 
 _NO_MAP = DotMap("Map", np.zeros((0, 2)), np.zeros(0, dtype=np.intp), ())
-_MAP_NOTE = "Digits that look alike lie close. Point at one, or scroll to zoom."
 _TABLE_NOTE = "A row for each cluster, and a column for each label. Click a cell."
 
 
 class Overview(FigureTabs):
+    model_subject = ""
     cell_chosen = Signal(object, object)  # some clusters, and a label or None
 
     def __init__(self, state: AppState) -> None:
@@ -49,11 +50,14 @@ class Overview(FigureTabs):
     def show_figure(self, figure: Any, note: str = "") -> None:
         labelled = self._survey is not None and self._survey.data.labels is not None
         self.colouring.setVisible(isinstance(figure, DotMap) and labelled)
+        self.subject = self.model_subject
         if figure is _NO_MAP:
             self.show_empty()
         elif isinstance(figure, DotMap):
             self.map.show_figure(figure)
-            self.show_view(self.map, figure.title, note)
+            how = method(len(figure.places))
+            self.subject = f"{how} · {self.model_subject}"
+            self.show_view(self.map, figure.title, f"{how}. Point at a dot.")
         else:
             super().show_figure(figure, note)
 
@@ -77,7 +81,7 @@ class Overview(FigureTabs):
         self._list_tabs()
 
     def _list_tabs(self) -> None:
-        tabs = [Tab(self._dots, _MAP_NOTE)]  # type: ignore[arg-type]
+        tabs = [Tab(self._dots)]  # type: ignore[arg-type]
         if tally := self._tally:
             table = tally.counts, tally.rows, tally.columns
             tabs.append(

@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from digitpad.algorithms.contract import Clusterer
 from digitpad.algorithms.registry import make_algorithm
 from digitpad.core.progress import Progress
 from digitpad.gui.clusters.members import Choice, Members
@@ -30,7 +29,7 @@ from digitpad.gui.widgets.job_strip import JobStrip
 from digitpad.gui.widgets.split import one_above_another, side_by_side
 from digitpad.lab.naming import name_by_hand
 from digitpad.lab.training.runs import Run, run_training
-from digitpad.lab.views import clusters as views
+from digitpad.lab.views.clusters import describe_sample, headline, model_names, names_of, tally
 from digitpad.lab.views.outcome import learned_pictures
 from digitpad.lab.views.survey import Survey, survey
 from digitpad.model.model import Model
@@ -105,7 +104,7 @@ class ClustersPage(Page):
         self.separate()
         self.command("Save the means…", QKeySequence.StandardKey.Save, self.replay.pictures.save)
         self.command("Save the curve…", "Ctrl+Shift+S", self.replay.curve.save)
-        self.command("Save the map or table…", "Ctrl+Alt+S", self.overview.save)
+        self.command("Save the map or table…", "Ctrl+Shift+D", self.overview.save)
         self.separate()
         self._example = self.command(
             "Run k-means", "Ctrl+Return; Ctrl+Enter", self.run_example, "From a new random start"
@@ -129,7 +128,7 @@ class ClustersPage(Page):
         self.setLayout(column((self._stack, 1), self.strip))
 
     def _clusterers(self) -> list[Kept]:
-        return [kept for kept in self.state.models if isinstance(kept.model.algorithm, Clusterer)]
+        return [kept for kept in self.state.models if kept.model.cluster_names is not None]
 
     def _follow_models(self) -> None:
         if self.state.current and self.state.current in self._clusterers():
@@ -162,7 +161,8 @@ class ClustersPage(Page):
             )
             self.replay.show_learned([])
         self._picturing.replace(lambda watch: learned_pictures(model), self.replay.show_learned)
-        self.overview.subject = self.members.subject = model.name
+        assert self.kept is not None
+        self.overview.model_subject = self.members.subject = self.replay.subject = self.kept.subject
         self.members.explain(model.algorithm)
         self._show_all()
         if self._play_next:
@@ -181,19 +181,19 @@ class ClustersPage(Page):
         self._show_choice()
 
     def _names(self) -> list[str]:
-        return views.model_names(self._model) if self._model else []
+        return model_names(self._model) if self._model else []
 
     def _describe_frame(self) -> None:
-        frame, namer, tally = self.replay.frame, self.replay.namer, None
+        frame, namer, counts = self.replay.frame, self.replay.namer, None
         if frame and frame.sizes is not None:
-            tally = views.tally(frame, views.names_of(frame, namer))
+            counts = tally(frame, names_of(frame, namer))
         elif frame and self._model and (result := self._model.results.frames[-1]).sizes is not None:
-            tally = views.tally(result, self._names())  # this frame has no counts of its own
-        text = views.headline(frame, namer) if frame else ""
+            counts = tally(result, self._names())  # this frame has no counts of its own
+        text = headline(frame, namer) if frame else ""
         text = _START if self.replay.at_start else text
         self.finding.setText(text)
         self.finding.setToolTip(plain_tip(text))
-        self.overview.show_tally(tally)
+        self.overview.show_tally(counts)
 
     def _show_choice(self) -> None:
         self.replay.select(self._choice.cluster if self._choice else -1)
@@ -254,5 +254,5 @@ class ClustersPage(Page):
     def _open_digit(self, sample: int) -> None:
         if self.survey is not None:
             data = self.survey.data
-            about = views.describe_sample(self.survey, self._names(), sample).replace("\n", ". ")
+            about = describe_sample(self.survey, self._names(), sample).replace("\n", ". ")
             self.state.open_digit(data.images[sample], f"{about}.", data.framing)

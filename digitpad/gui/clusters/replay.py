@@ -23,6 +23,7 @@ _MEANS_NOTE = "Each cluster's mean image, over its name. Click one to see its me
 
 
 class Replay(QWidget):
+    subject = ""  # of its slides
     moved = Signal()  # to another frame
     chosen = Signal(int)  # a cluster
 
@@ -98,8 +99,8 @@ class Replay(QWidget):
         self.pictures.show_tabs([*means, *map(Tab, self._learned)])
         self._mark_cluster()
         if self._model:
-            self.curve.subject = self._model.name
-            self.pictures.subject = f"{self._model.name} · {self.transport.position.text()}"
+            self.curve.subject = self.subject
+            self.pictures.subject = f"{self.subject} · {self.transport.position.text()}"
         if frame and self._model and len(curve := self._model.results.curve):
             step = len(curve) if self.transport.at_result else frame.step
             value, objective = curve[step - 1], self._model.algorithm.objective

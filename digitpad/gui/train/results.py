@@ -119,7 +119,7 @@ class Results(QWidget):
             return
         results = model.results
         self.summary.describe(kept.name, " ".join(results.notes))
-        self.figures.subject = self.curve.subject = kept.name
+        self.figures.subject = self.curve.subject = kept.subject
         self._show_measures(_measures(model))
         if len(results.curve):
             self.curve.show_figure(objective_curve(model.algorithm.objective, results.curve))

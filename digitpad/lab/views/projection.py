@@ -1,7 +1,8 @@
 """A flat map of many samples: t-SNE of a few landmarks, and the rest placed among them.
 
 t-SNE (van der Maaten and Hinton, 2008) minimises KL(P || Q), where P says which samples are
-neighbours, and Q_ij is proportional to 1 / (1 + |y_i - y_j|^2) on the map.
+neighbours, and Q_ij is proportional to 1 / (1 + |y_i - y_j|^2) on the map. It is given the
+features alone, so neither clusters nor labels can shape it.
 """
 
 from dataclasses import dataclass
@@ -17,8 +18,14 @@ LANDMARKS = 1000
 _AXES = 32
 _NEIGHBOURS = 24
 _ANCHORS = 4  # the landmarks that place a sample
-_APART = 1.2  # how much further another cluster's samples seem, in squared distance
 _STEPS, _EARLY_STEPS = 220, 60
+
+
+def method(samples: int) -> str:
+    """How a map of so many samples is made, to go with it wherever it is shown."""
+    if samples <= LANDMARKS:
+        return "t-SNE of the model's features"
+    return f"t-SNE of {LANDMARKS:,} digits, with the rest placed among their nearest"
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,23 +33,22 @@ class Projection:
     mean: np.ndarray
     axes: np.ndarray  # (features, at most _AXES)
     landmarks: np.ndarray  # along those axes
-    clusters: np.ndarray  # of the landmarks
     places: np.ndarray  # (landmarks, 2)
     spacing: float  # between neighbouring landmarks on the map
 
     @classmethod
-    def fit(cls, x: np.ndarray, clusters: np.ndarray, report: Report = silent) -> Self:
+    def fit(cls, x: np.ndarray, report: Report = silent) -> Self:
         """Every sample given is a landmark, so give at most LANDMARKS of them."""
         mean = x.mean(axis=0)
         axes = _main_axes(x - mean)
         landmarks = (x - mean) @ axes
-        places = _embed(_affinities(_distances(landmarks, clusters, landmarks, clusters)), report)
+        places = _embed(_affinities(_distances(landmarks, landmarks)), report)
         gaps = scipy.spatial.KDTree(places).query(places, k=[min(_ANCHORS + 1, len(x))])[0]
-        return cls(mean, axes, landmarks, clusters, places, float(np.median(gaps)) or 1.0)
+        return cls(mean, axes, landmarks, places, float(np.median(gaps)) or 1.0)
 
-    def place(self, x: np.ndarray, clusters: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def place(self, x: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """(n, 2) places, each among the landmarks that are most like the sample."""
-        distances = _distances((x - self.mean) @ self.axes, clusters, self.landmarks, self.clusters)
+        distances = _distances((x - self.mean) @ self.axes, self.landmarks)
         anchors = []
         for _ in range(_ANCHORS):  # a few passes are quicker than a partition
             nearest = distances.argmin(axis=1)
@@ -64,12 +70,12 @@ def _main_axes(centred: np.ndarray) -> np.ndarray:
     return axes
 
 
-def _distances(x: np.ndarray, of_x: np.ndarray, y: np.ndarray, of_y: np.ndarray) -> np.ndarray:
-    """Squared, and stretched between samples of different clusters."""
+def _distances(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Squared."""
     distances = x @ (-2 * y.T)
     distances += (x**2).sum(axis=1, keepdims=True)
     distances += (y**2).sum(axis=1)
-    return np.multiply(distances, _APART, out=distances, where=of_x[:, None] != of_y)
+    return distances
 
 
 def _affinities(distances: np.ndarray) -> np.ndarray:

@@ -48,7 +48,7 @@ def survey(model: Model, watch: Watch = unwatched) -> Survey:
     few, mapping = data.limited(LANDMARKS), stage_report(watch, "Drawing the map")
     found = cluster(model, few, mapping)
     features = model.preparation.apply(few.images, mapping)
-    projection = Projection.fit(features, found.assignment, mapping)
+    projection = Projection.fit(features, mapping)
     first = _surveyed(model, few, len(data), found, projection.places)
     if few is data:
         return first
@@ -58,7 +58,7 @@ def survey(model: Model, watch: Watch = unwatched) -> Survey:
     for block in blocks(len(data), _BLOCK):
         mapping(block.start / len(data))
         features = model.preparation.apply(data.images[block])
-        places.append(projection.place(features, found.assignment[block], rng))
+        places.append(projection.place(features, rng))
     return _surveyed(model, data, len(data), found, np.concatenate(places))
 
 

@@ -146,7 +146,7 @@ def test_figures_save_and_choices_come_back(window, open_window, choose_file, tm
         page.replay.pictures.tabs.tabText(i) for i in range(page.replay.pictures.tabs.count())
     ]
     assert page.state.current.name == "em, optdigits" and len(titles) > 2
-    for keys, name in ("Ctrl+Alt+S", "map.png"), ("Ctrl+S", "means.svg"):
+    for keys, name in ("Ctrl+Shift+D", "map.png"), ("Ctrl+S", "means.svg"):
         choose_file(tmp_path / name)
         press(window, keys)
     assert not QImage(str(tmp_path / "map.png")).isNull()
