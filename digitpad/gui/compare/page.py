@@ -110,7 +110,7 @@ class ComparePage(Page):
             *ticking,
             self.command("Save the table…", QKeySequence.StandardKey.Save, results.tables.save),
             self.command("Save the plot…", "Ctrl+Shift+S", results.plots.save),
-            self.command("Save the closer look…", "Ctrl+Alt+S", results.detail.save),
+            self.command("Save the closer look…", "Ctrl+Shift+D", results.detail.save),
         )
 
     def _switch_tab(self) -> None:

@@ -20,9 +20,20 @@ from digitpad.gui.widgets.matrix import Matrix, MatrixView
 from digitpad.gui.widgets.split import one_above_another, side_by_side
 from digitpad.gui.widgets.table import TableView
 from digitpad.lab.evaluation.comparison import Row, Standings
-from digitpad.lab.views import standings as views
 from digitpad.lab.views.clusters import model_names
 from digitpad.lab.views.outcome import cluster_means, learned_pictures
+from digitpad.lab.views.standings import (
+    CLUSTER_METRICS,
+    Named,
+    by_name,
+    class_errors,
+    classes_of,
+    classifier_table,
+    clusterer_table,
+    confusion,
+    error_against_time,
+    verdict,
+)
 from digitpad.lab.views.survey import result_frame
 
 _TEN_ROWS = 208  # of a confusion matrix, in pixels
@@ -112,9 +123,9 @@ class ComparisonResults(QWidget):
             return
         self.standings, tabs = standings, []
         if standings.classifiers:
-            tabs.append(Tab(views.classifier_table(standings)))
+            tabs.append(Tab(classifier_table(standings)))
         if standings.clusterers:
-            tabs.append(Tab(views.clusterer_table(standings)))
+            tabs.append(Tab(clusterer_table(standings)))
         self.tables.show_tabs(tabs)
         self._fit_table()
         self._lower.show()
@@ -144,11 +155,11 @@ class ComparisonResults(QWidget):
     def _show_rows(self) -> None:
         assert self.standings is not None
         rows, comparison = self._rows(), self.standings.comparison
-        verdict = ""
+        said = ""
         if rows[0].predicted is not None:
-            verdict = views.verdict(views.by_name(rows), comparison.folds)
-        self.verdict.setText(verdict)
-        self.verdict.setVisible(bool(verdict))
+            said = verdict(by_name(rows), comparison.folds)
+        self.verdict.setText(said)
+        self.verdict.setVisible(bool(said))
         self.method.setText(_method(self.standings, rows[0]))
         self.tables.subject = self.plots.subject = self.method.text()
         self._choose(self.chosen if self._picked and self.chosen in rows else _ranked(rows)[0])
@@ -169,7 +180,7 @@ class ComparisonResults(QWidget):
 
     def _show_cell(self, truth: int, answer: int) -> None:
         if self.standings and self.chosen and self.chosen.predicted is not None:
-            cell = views.classes_of(self.standings)[[truth, answer]]
+            cell = classes_of(self.standings)[[truth, answer]]
             ConfusedDialog(self, self._state, self.standings, self.chosen, cell).open()
 
 
@@ -192,22 +203,22 @@ def _method(standings: Standings, like: Row) -> str:
 
 
 def _plots(standings: Standings, rows: list[Row], chosen: Row) -> list[Tab]:
-    named = views.by_name(rows)
+    named = by_name(rows)
     if isinstance(chosen.algorithm, Clusterer):
         return [Tab(_quality_against_time(named), _QUALITY_NOTE)]
     pair = [chosen, *(each for each in _ranked(rows) if each is not chosen)][:2]
-    per_digit = views.class_errors(views.by_name(pair), views.classes_of(standings))
-    return [Tab(views.error_against_time(named), _ERROR_NOTE), Tab(per_digit, _DIGITS_NOTE)]
+    per_digit = class_errors(by_name(pair), classes_of(standings))
+    return [Tab(error_against_time(named), _ERROR_NOTE), Tab(per_digit, _DIGITS_NOTE)]
 
 
-def _quality_against_time(named: views.Named) -> Plot:
+def _quality_against_time(named: Named) -> Plot:
     labelled = next(iter(named.values())).has("purity")
     metric, scale, unit = ("purity", 100, " (%)") if labelled else ("sse", 1, "")
     series = [
         Series(name, [scale * each.mean(metric)], [each.seconds], [scale * each.sd(metric)])
         for name, each in named.items()
     ]
-    title = views.CLUSTER_METRICS[metric]
+    title = CLUSTER_METRICS[metric]
     return Plot(f"{title} against time", "Seconds to fit", title + unit, series, False, log_x=True)
 
 
@@ -220,9 +231,9 @@ def _closer_look(standings: Standings, of: Row, watch: Watch) -> list[Tab]:
         first = Tab(replace(means, captions=model_names(model)), note)
     else:
         note = f"{of.algorithm}, first fold."
-        names = list(map(str, views.classes_of(standings)))
+        names = list(map(str, classes_of(standings)))
         first = Tab(
-            Matrix("Confusion", views.confusion(standings, of), names, names),
+            Matrix("Confusion", confusion(standings, of), names, names),
             f"{of.algorithm}: true digit (rows) by answer. Click a cell.",
         )
     return [first, *(Tab(each, f"{each.title}: {note}") for each in learned_pictures(model))]

@@ -1,8 +1,10 @@
 """The form that describes a study's run."""
 
+import os
 import re
 from pathlib import Path
 
+import platformdirs
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -32,7 +34,7 @@ class StudyForm(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self._folder = Path(state.recall("study/folder", "") or home() / "studies").absolute()
+        self._folder = Path(state.recall("study/folder", "") or _usual_folder()).absolute()
         self.study, self.size_box = combo("Study"), combo("Size of the study")
         self.study.addItems(list(STUDIES))
         self.size_box.addItems(list(_SIZES))
@@ -111,3 +113,10 @@ class StudyForm(QWidget):
         self._place.setText("\N{ZERO WIDTH SPACE}".join(str(out)))  # so that a long path wraps
         self._place.setAccessibleName(str(out))
         self.changed.emit()
+
+
+def _usual_folder() -> Path:
+    """A browser that is installed as a snap cannot open a report in a hidden folder."""
+    if os.environ.get("DIGITPAD_HOME"):
+        return home() / "studies"
+    return platformdirs.user_documents_path() / "digitpad studies"

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QTabBar
 
 from digitpad.core.progress import Watch
@@ -13,7 +13,7 @@ from digitpad.data import imports, mine
 from digitpad.data.catalogue import DEFAULT_DATASET, deletion, listings, load_dataset
 from digitpad.data.dataset import Dataset
 from digitpad.data.export import export_dataset
-from digitpad.gui.data.dropped import local_paths
+from digitpad.gui.data.dropped import accept_as_copy, local_paths
 from digitpad.gui.data.views import (
     CentringView,
     DigitsView,
@@ -38,7 +38,7 @@ from digitpad.gui.widgets.basics import (
 )
 from digitpad.gui.widgets.dataset_picker import DatasetPicker
 from digitpad.gui.widgets.job_strip import JobStrip
-from digitpad.lab.views import samples as data_views
+from digitpad.lab.views.samples import label_counts
 
 if TYPE_CHECKING:
     from digitpad.gui.data.preview import ImportPreview
@@ -116,12 +116,14 @@ class DataPage(Page):
             self._load()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if local_paths(event.mimeData()):
-            event.acceptProposedAction()
+        if any(path.suffix != ".py" for path in local_paths(event.mimeData())):
+            accept_as_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if paths := local_paths(event.mimeData()):
-            event.acceptProposedAction()
+        if (paths := local_paths(event.mimeData())) and accept_as_copy(event):
             self.open_path(paths[0])
             if len(paths) > 1:
                 self.state.tell(
@@ -288,4 +290,4 @@ class DataPage(Page):
 
 def _counted(source: str, watch: Watch) -> Loaded:
     data = load_dataset(source, watch=watch)
-    return data, [data_views.label_counts(part) for part in (data, data.test) if part is not None]
+    return data, [label_counts(part) for part in (data, data.test) if part is not None]

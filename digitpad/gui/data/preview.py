@@ -29,7 +29,7 @@ from digitpad.gui.widgets.basics import (
 from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.gui.widgets.settings_form import form_row
-from digitpad.lab.views import samples as data_views
+from digitpad.lab.views.samples import first_digits, label_counts_text
 
 _SHOWN = 60
 _LABEL_HELP = "Where a table keeps its labels. You can also type a heading or a column's number."
@@ -153,9 +153,9 @@ class ImportPreview(QWidget):
             self._read = None
             self._show_instead("This cannot be imported as it is", _in_words(outcome), "bad")
             return
-        imported, first_digits, summary, name = outcome
+        imported, shown, summary, name = outcome
         self._read, part = (options, imported), imported.parts[0]
-        self.card.show_figure(first_digits, summary)
+        self.card.show_figure(shown, summary)
         self.account.setText(imported.account())
         self.polarity.setEnabled(part.framing is None)  # what the reader drew has its ink high
         self._list_columns(part.columns)
@@ -179,8 +179,8 @@ def _looked_at(
     else:
         imported = import_file(path, options, watch)
     data = imported.data
-    shown = data_views.first_digits(data, _SHOWN)
-    summary = f"{data.summary()}. {data_views.label_counts_text(data)}"
+    shown = first_digits(data, _SHOWN)
+    summary = f"{data.summary()}. {label_counts_text(data)}"
     return imported, shown, summary, suggested_name(data)
 
 

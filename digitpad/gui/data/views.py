@@ -31,9 +31,14 @@ from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.gui.widgets.preparation import PreparationChooser
 from digitpad.gui.widgets.split import side_by_side
-from digitpad.lab.views import centring as centring_views
-from digitpad.lab.views import preparation as preparation_views
-from digitpad.lab.views import samples as data_views
+from digitpad.lab.views.centring import Centring, centring
+from digitpad.lab.views.preparation import (
+    EXAMPLES,
+    examples,
+    fitted_preparation,
+    preparation_stages,
+)
+from digitpad.lab.views.samples import Explained, digits, members
 
 _FIRST_PREP = "deskew,pca:20"
 
@@ -103,10 +108,10 @@ class DigitsView(View):
 
     def start(self, selection: Selection) -> None:
         def find(watch: Watch) -> tuple[np.ndarray, ImageGrid]:
-            places = data_views.members(selection.data, selection.label)
+            places = members(selection.data, selection.label)
             which = "" if selection.label is None else f" labelled {selection.label}"
             title = f"{len(places):,} of {selection.data.title}{which}"
-            return places, data_views.digits(selection.data, places, title)
+            return places, digits(selection.data, places, title)
 
         self.lane.add(find, partial(self._show, selection))
 
@@ -137,7 +142,7 @@ class _Strip(ImageGridView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if holder := self.parentWidget():
-            side = self.width() // preparation_views.EXAMPLES
+            side = self.width() // EXAMPLES
             holder.setFixedHeight(side + self.fontMetrics().height() + PAD // 2)
         super().resizeEvent(event)
 
@@ -172,13 +177,13 @@ class PreparationView(View):
         data, prep, seed, before = selection.data, self.prep(), self._seed, self._fitted
         self.state.remember("data/prep", prep)
 
-        def prepare(watch: Watch) -> tuple[Preparation, np.ndarray, list[data_views.Explained]]:
+        def prepare(watch: Watch) -> tuple[Preparation, np.ndarray, list[Explained]]:
             if before is not None and before[:2] == (data, prep):
                 fitted = before[2]
             else:
-                fitted = preparation_views.fitted_preparation(data, prep, watch)
-            places = preparation_views.examples(data, selection.label, seed)
-            return fitted, places, preparation_views.preparation_stages(fitted, data.take(places))
+                fitted = fitted_preparation(data, prep, watch)
+            places = examples(data, selection.label, seed)
+            return fitted, places, preparation_stages(fitted, data.take(places))
 
         self.lane.add(or_reason(prepare), partial(self._show, selection, prep), self._show_progress)
 
@@ -227,7 +232,7 @@ class CentringView(View):
     def start(self, selection: Selection) -> None:
         data = selection.data
         if data is not self._measured:
-            self.lane.add(lambda watch: centring_views.centring(data), partial(self._show, data))
+            self.lane.add(lambda watch: centring(data), partial(self._show, data))
 
     def clear(self) -> None:
         self._measured = None
@@ -236,12 +241,12 @@ class CentringView(View):
     def main_card(self) -> FigureCard:
         return self.centres
 
-    def _show(self, data: Dataset, centring: centring_views.Centring) -> None:
+    def _show(self, data: Dataset, found: Centring) -> None:
         self._measured = data
-        self.verdict.setText(centring.verdict)
+        self.verdict.setText(found.verdict)
         for card in (self.centres, *self.means):
             card.subject = data.title
-        self.centres.show_figure(centring.centres)
-        for card, means in zip(self.means, centring.means, strict=True):
+        self.centres.show_figure(found.centres)
+        for card, means in zip(self.means, found.means, strict=True):
             card.show_figure(means.figure, means.note)
         self._body.setCurrentIndex(1)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from digitpad.algorithms.contract import Clusterer
 from digitpad.core.figures import ImageGrid, Plot, Series
 from digitpad.features.chain import Preparation
 from digitpad.features.contract import Learnt
@@ -44,8 +43,8 @@ def cluster_name(model: Model, cluster: int) -> str:
 
 def learned_pictures(model: Model) -> list[ImageGrid]:
     """What the algorithm and its preparation learned, wherever it can be shown as pixels."""
-    if isinstance(model.algorithm, Clusterer):
-        outputs = [cluster_name(model, index) for index in range(model.algorithm.cluster_count)]
+    if model.cluster_names is not None:
+        outputs = [cluster_name(model, index) for index in range(len(model.cluster_names))]
     else:
         outputs = [label_text(label) for label in model.classes]
     preparation = model.preparation

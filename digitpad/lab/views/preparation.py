@@ -1,7 +1,5 @@
 """What each preparation step does to a few digits, as figures."""
 
-import math
-
 import numpy as np
 
 from digitpad.core.figures import ImageGrid
@@ -9,13 +7,11 @@ from digitpad.core.memory import require_memory
 from digitpad.core.progress import Watch, stage_report, unwatched
 from digitpad.data.dataset import Dataset
 from digitpad.features.chain import Preparation, layouts, parse_steps
-from digitpad.features.gradients import CELLS, DIRECTIONS, Gradients
 from digitpad.lab.training.footprint import preparing_memory
 from digitpad.lab.views.samples import Explained, captions_of, members
 
 EXAMPLES = 10
 _FITTED_ON = 2000  # samples, so that a step is shown within moments
-_DASH = 9  # pixels a side, for one histogram of edge directions
 
 
 def examples(data: Dataset, label: str | None, seed: int) -> np.ndarray:
@@ -45,45 +41,10 @@ def preparation_stages(preparation: Preparation, shown: Dataset) -> list[Explain
         features, layout, note = so_far.apply(images), so_far.layout, step.explanation()
         if layout.shape is not None:
             pictures, signed = features.reshape(-1, *layout.shape), layout.signed
-        elif (restored := so_far.as_images(features)) is not None:
-            pictures, signed = np.clip(restored, 0, 1), False
-            note += f" Each digit is redrawn here from its {layout.width:,} numbers."
-        elif (histograms := _edge_histograms(so_far, features)) is not None:
-            pictures, signed = edge_pictures(histograms), False
-            note += f" Its {layout.width:,} numbers are shown as dashes along each digit's edges."
         else:
-            pictures, signed = _as_squares(features), layout.signed
-            note += f" Its {layout.width:,} numbers are no longer pixels; each cell is one of them."
+            pictures = so_far.draw(features)
+            signed = bool(pictures.min() < 0)
+            note += f" Each digit is drawn here from its {layout.width:,} numbers."
         grid = ImageGrid(f"After step {count}: {step}", pictures, captions, signed)
         stages.append(Explained(grid, note))
     return stages
-
-
-def edge_pictures(histograms: np.ndarray) -> np.ndarray:
-    """In each cell, a dash along the edges of each direction, as dark as they are strong."""
-    angles = (np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS)[:, None, None]
-    y, x = np.mgrid[:_DASH, :_DASH] - _DASH // 2
-    aside = np.abs(x * np.cos(angles) + y * np.sin(angles))  # an edge runs across its gradient
-    dashes = np.clip(1.5 - aside, 0, 1) * (np.hypot(x, y) < _DASH / 2)
-    strengths = np.maximum(histograms, 0).reshape(-1, DIRECTIONS, CELLS, 1, CELLS, 1) ** 4
-    pictures = (strengths * dashes[:, None, :, None, :]).max(axis=1)
-    pictures = pictures.reshape(-1, CELLS * _DASH, CELLS * _DASH)
-    peaks = np.maximum(pictures.max(axis=(1, 2), keepdims=True), 1e-12)
-    return np.minimum(1.8 * pictures / peaks, 1)
-
-
-def _edge_histograms(preparation: Preparation, rows: np.ndarray) -> np.ndarray | None:
-    """Features as the `gradients` step left them, if the steps after it can be undone."""
-    for step, learned, given in reversed(preparation.links()):
-        if isinstance(step, Gradients):
-            return rows
-        if (restored := step.restore(learned, rows, given, False)) is None:
-            break
-        rows = restored
-    return None
-
-
-def _as_squares(features: np.ndarray) -> np.ndarray:
-    side = math.ceil(math.sqrt(features.shape[1]))
-    padded = np.pad(features, ((0, 0), (0, side**2 - features.shape[1])))
-    return padded.reshape(-1, side, side) / (np.abs(padded).max() or 1)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
@@ -138,3 +139,13 @@ def test_a_damaged_import_is_named_and_kept(open_window, home):
     settle(window)
     assert "broken.npz" in message(window) and damaged.exists()
     assert window.page("Data").picker.chooser.findData("sound") > 0
+
+
+def test_a_drop_with_shift_is_a_copy_all_the_same(page, tmp_path):
+    files, actions = QMimeData(), Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+    files.setUrls([QUrl.fromLocalFile(write(tmp_path, {"a.csv": table(Y, X)}))])
+    shift = Qt.KeyboardModifier.ShiftModifier
+    event = QDropEvent(QPointF(9, 9), actions, files, Qt.MouseButton.LeftButton, shift)
+    assert event.proposedAction() == Qt.DropAction.MoveAction
+    page.dropEvent(event)
+    assert event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction

@@ -6,9 +6,9 @@ from scipy import ndimage
 
 from digitpad import load_dataset
 from digitpad.features.chain import step_types
-from digitpad.lab.views import centring as centring_views
-from digitpad.lab.views import preparation as preparation_views
-from digitpad.lab.views import samples as data_views
+from digitpad.lab.views.centring import centring
+from digitpad.lab.views.preparation import examples, fitted_preparation, preparation_stages
+from digitpad.lab.views.samples import first_digits
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +17,7 @@ def data():
 
 
 def test_centring_gathers_the_centres_and_sharpens_the_means(data):
-    shown = centring_views.centring(data)
+    shown = centring(data)
     astray, stored, centred = shown.centres.series
     row, column = ndimage.center_of_mass(data.images[0])
     assert (stored.x[0], stored.y[0]) == pytest.approx((column - 8, 8 - row), abs=1e-4)
@@ -31,24 +31,24 @@ def test_centring_gathers_the_centres_and_sharpens_the_means(data):
 @pytest.mark.parametrize("labelled", [True, False])
 def test_every_view_takes_few_or_unlabelled_samples(data, count, labelled):
     few = data.take(slice(count)) if labelled else replace(data.take(slice(count)), labels=None)
-    assert len(centring_views.centring(few).means) == 3
-    assert len(preparation_views.examples(few, None, 0)) == min(count, 10)
-    assert len(data_views.first_digits(few, 60).images) == count
+    assert len(centring(few).means) == 3
+    assert len(examples(few, None, 0)) == min(count, 10)
+    assert len(first_digits(few, 60).images) == count
 
 
 @pytest.mark.parametrize("name", step_types())
 def test_every_step_has_a_picture(data, name):
     prep = f"{name}:5" if name in ("autoencoder", "pca") else name
-    fitted = preparation_views.fitted_preparation(data.take(slice(40)), prep)
-    shown = data.take(preparation_views.examples(data, None, 0))
-    before, after = (each.figure for each in preparation_views.preparation_stages(fitted, shown))
+    fitted = fitted_preparation(data.take(slice(40)), prep)
+    shown = data.take(examples(data, None, 0))
+    before, after = (each.figure for each in preparation_stages(fitted, shown))
     assert before.captions == after.captions == list("0123456789")
     assert len(after.images) == 10 and np.isfinite(after.images).all() and after.images.any()
 
 
 def test_a_sorted_file_is_previewed_with_every_label(data):
     by_label = data.take(np.argsort(data.labels))
-    assert data_views.first_digits(by_label, 20).captions == sorted("0123456789" * 2)
+    assert first_digits(by_label, 20).captions == sorted("0123456789" * 2)
 
 
 @pytest.mark.parametrize("prep", ["gradients", "gradients,pca:2"])
@@ -57,8 +57,8 @@ def test_gradients_are_drawn_as_dashes_along_the_strokes(data, prep):
     upright[2:14, 7:9] = 1
     rising = np.eye(16, dtype=np.float32)[::-1]
     strokes = replace(data, images=np.array([upright, upright.T, rising]), labels=None)
-    fitted = preparation_views.fitted_preparation(strokes, prep)
-    pictures = preparation_views.preparation_stages(fitted, strokes)[-1].figure.images
+    fitted = fitted_preparation(strokes, prep)
+    pictures = preparation_stages(fitted, strokes)[-1].figure.images
     first, second, third = pictures.reshape(3, 7, 9, 7, 9).sum(axis=(1, 3))  # all cells overlaid
     assert first[0, 4] > 2 * first[4, 0] and second[4, 0] > 2 * second[0, 4]
     assert third[1, 7] > 2 * third[1, 1]
