@@ -107,6 +107,8 @@ class Review:
         return sorted(unchecked, key=lambda at: (-blame[at], self.cells[at].number.confidence))
 
 
-def as_reviews(pages: Iterable[Page], form: Form | None = None) -> list[Review]:
+def as_reviews(
+    pages: Iterable[Page], form: Form | None = None, form_file: str = ""
+) -> list[Review]:
     """Pages that nobody has looked at, ready for export."""
-    return [Review(Sheet(page, Method(page.tables is not None, form))) for page in pages]
+    return [Review(Sheet(page, Method(page.tables is not None, form, form_file))) for page in pages]
