@@ -10,7 +10,8 @@ from typing import Annotated, Any
 import typer
 
 from digitpad import __version__
-from digitpad.cli import comparing, datasets, listing, reading, training
+from digitpad.cli import comparing, datasets, listing, own_code, reading, training
+from digitpad.cli.options import Code
 from digitpad.cli.printing import print_note
 from digitpad.core.errors import DigitpadError
 
@@ -29,14 +30,19 @@ app.command()(training.evaluate)
 app.command()(comparing.compare)
 app.command()(comparing.study)
 app.command("list")(listing.list_everything)
+app.command()(own_code.new)
+app.command()(own_code.check)
 app.command()(datasets.download)
 app.add_typer(datasets.commands, name="data")
+for command in (*app.registered_commands, *datasets.commands.registered_commands):
+    command.short_help = (command.callback.__doc__ or "").partition("\n\n")[0]  # never cut short
 
 
 @app.callback(invoke_without_command=True)
 def start(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    code: Code = None,
 ) -> None:
     """Read handwritten digits, and watch a machine learn to. With no command, opens the window."""
     if version:

@@ -5,7 +5,16 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from digitpad.cli.options import AsJson, Data, Limit, Prep, Seed, with_import_options
+from digitpad.cli.options import (
+    AsJson,
+    ByWriter,
+    Code,
+    Data,
+    Limit,
+    Prep,
+    Seed,
+    with_import_options,
+)
 from digitpad.cli.printing import print_json, print_table, progress_bar
 
 
@@ -13,7 +22,7 @@ from digitpad.cli.printing import print_json, print_table, progress_bar
 def compare(
     algorithms: Annotated[
         list[str],
-        Argument(metavar="ALGORITHM", help="Such as svm or kmeans:init=random,restarts=0; or all."),
+        Argument(metavar="ALGORITHM", help="Such as svm:cost=1,prep=pca:30, a .py file, or all."),
     ],
     data: Data = "mnist16",
     limit: Limit = None,
@@ -22,14 +31,17 @@ def compare(
     repeats: Annotated[
         int | None, Option(metavar="R", help="By default 1 for classifiers, 10 for clusterers.")
     ] = None,
+    by_writer: ByWriter = False,
     seed: Seed = 0,
+    code: Code = None,
     as_json: AsJson = False,
 ) -> None:
     """Compare algorithms on the same samples.
 
     Classifiers are cross-validated on the same folds, and clusterers are run several times.
     """
-    from digitpad.algorithms.registry import algorithm_types, make_algorithm
+    from digitpad.algorithms.registry import algorithm_types
+    from digitpad.lab.evaluation.candidate import as_candidate
     from digitpad.lab.evaluation.comparison import Comparison
     from digitpad.lab.evaluation.comparison import compare as run_comparison
     from digitpad.lab.views import standings as views
@@ -38,17 +50,17 @@ def compare(
         name for text in algorithms for name in (algorithm_types() if text == "all" else [text])
     ]
     comparison = Comparison(
-        tuple(map(make_algorithm, asked)), data, limit, prep, folds, repeats, seed
+        tuple(map(as_candidate, asked)), data, limit, prep, folds, repeats, seed, by_writer
     )
     with progress_bar() as watch:
         standings = run_comparison(comparison, watch)
     if as_json:
         rows = zip(asked, standings.rows, strict=True)
-        print_json([{"algorithm": name, **row.outcomes.summary()} for name, row in rows])
+        print_json([{"algorithm": name, **row.summary()} for name, row in rows])
         return
     if standings.classifiers:
         print_table(views.classifier_table(standings))
-        print(views.verdict(views.by_name(standings.classifiers), folds))
+        print(views.verdict(views.by_name(standings.classifiers), standings.folds))
     if standings.clusterers:
         print_table(views.clusterer_table(standings))
 

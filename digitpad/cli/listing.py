@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from digitpad.cli.options import AsJson
+from digitpad.cli.options import AsJson, Code
 from digitpad.cli.printing import print_json, print_note, print_table
 
 
-def list_everything(as_json: AsJson = False) -> None:
+def list_everything(code: Code = None, as_json: AsJson = False) -> None:
     """List algorithms, steps, datasets, models and studies."""
     from digitpad.core.figures import Table
 
@@ -27,7 +27,7 @@ def list_everything(as_json: AsJson = False) -> None:
 
 def _everything() -> dict[str, list[dict[str, Any]]]:
     from digitpad.algorithms.contract import Clusterer
-    from digitpad.algorithms.registry import algorithm_types
+    from digitpad.algorithms.registry import algorithm_types, refused_packages
     from digitpad.data.catalogue import listings
     from digitpad.data.imports import stored_imports
     from digitpad.features.chain import step_types
@@ -39,7 +39,7 @@ def _everything() -> dict[str, list[dict[str, Any]]]:
         return {"name": kind.name, "description": kind.explanation(), "settings": settings}
 
     models, damaged = stored_models()
-    for error in damaged + stored_imports()[1]:
+    for error in [*damaged, *stored_imports()[1], *refused_packages()]:
         print_note(str(error))
     return {
         "algorithms": [

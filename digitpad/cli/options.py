@@ -22,6 +22,26 @@ Prep = Annotated[
 Seed = Annotated[int, Option(metavar="S", help="The same seed gives the same result.")]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
+ByWriter = Annotated[bool, Option("--by-writer", help="Keep each writer out in turn, as a fold.")]
+
+
+def _load_code(files: list[Path] | None) -> None:
+    if files:
+        from digitpad.core.user_code import load_code
+
+        for file in files:
+            load_code(file)
+
+
+Code = Annotated[
+    list[Path] | None,
+    Option(
+        metavar="FILE.py",
+        callback=_load_code,
+        help="Run this file, so that its algorithms and steps go by their names; may be repeated.",
+    ),
+]
+
 _Text = str | None
 _IMPORT_OPTIONS = {
     "label_column": Option(

@@ -7,7 +7,7 @@ import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import is_dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -96,6 +96,15 @@ def read_archive(
         raise BadFile(f"Cannot open {path}: {error.strerror or error}.") from error
     except _DAMAGE as error:
         raise BadFile(f"{path} is not a digitpad {kind}, or it is damaged.") from error
+
+
+def holds_other_arrays(path: PathLike) -> bool:
+    """Whether there is an .npz here that `write_archive` did not write, such as a dataset."""
+    with suppress(OSError, *UNPACKING_ERRORS):
+        if Path(path).is_file():
+            with zipfile.ZipFile(path) as archive:
+                return "header.npy" not in archive.namelist()
+    return False
 
 
 def check_expansion(name: str, unpacked: int, packed: int) -> None:

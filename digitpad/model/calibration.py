@@ -26,6 +26,7 @@ class Calibration:
     doubt: float = 0.0
     sure: float = NEVER  # the least confidence that is called sure
     samples: int = 0  # how many it was fitted to; with none, the scores are taken as they are
+    drawn: bool = False  # whether those samples were drawings
 
     @classmethod
     def fit(cls, scores: np.ndarray, answers: np.ndarray, right: np.ndarray) -> Self:

@@ -1,25 +1,28 @@
 """A trained model: arrays, and all that is needed to show it new ink."""
 
+import os
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from digitpad.algorithms.contract import Algorithm, Clusterer
-from digitpad.algorithms.registry import make_algorithm
-from digitpad.core.archive import Arrays, read_archive, write_archive
-from digitpad.core.errors import BadData
+from digitpad.algorithms.registry import stored_algorithm
+from digitpad.core.archive import Arrays, holds_other_arrays, read_archive, write_archive
+from digitpad.core.errors import BadData, BadFile, BadSetting
 from digitpad.core.files import PathLike
 from digitpad.core.progress import Report, silent
 from digitpad.core.threads import blocks, share_out
-from digitpad.data.pixels import as_stack, scaled_pixels
-from digitpad.features.chain import Preparation, parse_steps
+from digitpad.features.chain import Preparation, stored_steps
 from digitpad.ink.framing import Framing
 from digitpad.model.calibration import Acceptance, Calibration
-from digitpad.model.record import Frame, Origin, Results
-from digitpad.model.validation import check_model
+from digitpad.model.fitted import FittedSamples
+from digitpad.model.grids import as_grids
+from digitpad.model.migration import FORMAT, migrated
+from digitpad.model.record import ErrorCurves, Frame, Origin, Results
+from digitpad.model.validation import check_parts, require
 
-FORMAT = 1
 NOT_A_DIGIT = -1
 """The label of ink that is no digit. A model may learn it, but `predict` never answers with it."""
 
@@ -36,13 +39,18 @@ class Model:
     origin: Origin
     results: Results
     calibration: Calibration = field(default_factory=Calibration)
+    fitted: FittedSamples | None = None  # None in format 1
 
     def __repr__(self) -> str:
         return f"<Model {self.name}>"
 
     def predict(self, images: Any, report: Report = silent) -> np.ndarray:
-        """A label for each of (n, rows, columns) images, with ink high."""
-        return self.classes[self.answers(self.scores(self.framed(images), report))]
+        """A label for each sample of a Dataset, or of an (n, rows, columns) array."""
+        return self.answers_to(self.framed(images), report)
+
+    def answers_to(self, grids: np.ndarray, report: Report = silent) -> np.ndarray:
+        """A label for each of some images that are already framed, taken just as they are."""
+        return self.classes[self.answers(self.scores(grids, report))]
 
     def probabilities(self, images: Any, report: Report = silent) -> np.ndarray:
         """(n, classes), calibrated, in the order of `classes`."""
@@ -53,16 +61,20 @@ class Model:
         """For each of `classes`, whether it is other than NOT_A_DIGIT."""
         return self.classes != NOT_A_DIGIT
 
+    @property
+    def knows_non_digits(self) -> bool:
+        """Whether it has learned ink that is no digit, as the shipped model has."""
+        return not self.is_answer.all()
+
     def answers(self, scores: np.ndarray) -> np.ndarray:
         """For each row of scores, the index in `classes` of the best answer."""
         if NOT_A_DIGIT in self.classes.tolist():
             scores = np.where(self.is_answer, scores, -np.inf)
         return scores.argmax(axis=1)
 
-    def framed(self, images: Any) -> np.ndarray:
-        """The images from 0 to 1, redrawn if their size is not the model's."""
-        images = scaled_pixels(as_stack(images, self.framing.shape))
-        return images if images.shape[1:] == self.framing.shape else self.framing.reframe(images)
+    def framed(self, samples: Any) -> np.ndarray:
+        """The images from 0 to 1 with ink high, redrawn if they are not framed as its own were."""
+        return as_grids(samples, self.framing, self.origin.looks_framed)
 
     def scores(self, grids: np.ndarray, report: Report = silent) -> np.ndarray:
         """(n, classes) uncalibrated log-probabilities of images that are already framed."""
@@ -92,35 +104,55 @@ class Model:
         return np.concatenate(parts, dtype=np.float32)
 
     def save(self, path: PathLike) -> None:
+        check_saving(self.algorithm, path)
         parts = {
             **vars(self),
             "algorithm": {"name": self.algorithm.name, "settings": self.algorithm.values()},
             "preparation": {"steps": str(self.preparation), "learned": self.preparation.learned},
+            "fitted": None if self.fitted is None else self.fitted.hashes(),
         }
         write_archive(path, "model", FORMAT, parts)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        with read_archive(path, "model", FORMAT) as saved:
+        """No code is run: the file only names its algorithm and steps, which must be known."""
+        with read_archive(path, "model", FORMAT) as content:
+            saved = migrated(content)
             framing, results = Framing(**saved["framing"]), saved["results"]
             results["frames"] = tuple(Frame(**frame) for frame in results["frames"])
             results["notes"] = tuple(results["notes"])
-            if results["acceptance"]:
-                results["acceptance"] = Acceptance(**results["acceptance"])
+            for key, kind in ("acceptance", Acceptance), ("error_curves", ErrorCurves):
+                results[key] = kind(**results[key]) if results[key] else None
             steps, learned = saved["preparation"]["steps"], saved["preparation"]["learned"]
-            model = cls(
-                name=saved["name"],
-                algorithm=make_algorithm(
+            parts: dict[str, Any] = {
+                **{key: saved[key] for key in ("name", "learned", "classes", "cluster_names")},
+                "algorithm": stored_algorithm(
                     saved["algorithm"]["name"], saved["algorithm"]["settings"]
                 ),
-                learned=saved["learned"],
-                framing=framing,
-                preparation=Preparation(framing.shape, parse_steps(steps), tuple(learned)),
-                classes=saved["classes"],
-                cluster_names=saved["cluster_names"],
-                origin=Origin(**saved["origin"]),
-                results=Results(**results),
-                calibration=Calibration(**saved["calibration"]),
-            )
-            check_model(model)
+                "framing": framing,
+                "preparation": Preparation(framing.shape, stored_steps(steps), tuple(learned)),
+                "origin": Origin(**saved["origin"]),
+                "results": Results(**results),
+                "calibration": Calibration(**saved["calibration"]),
+            }
+            check_parts(**parts)
+            hashes = saved["fitted"]
+            require(hashes is None or (hashes.ndim == 1 and hashes.dtype == "<u8"))
+            model = cls(**parts, fitted=None if hashes is None else FittedSamples(hashes))
+            require(model.is_answer.any())
             return model
+
+
+def check_saving(algorithm: Algorithm, path: PathLike) -> None:
+    """Refuses a pickle, a name that promises another format, and the place of a dataset."""
+    if not algorithm.storable:
+        raise BadSetting(
+            f"A model of {algorithm.name} cannot be saved, since that would take a pickle; "
+            "train it again when you need it."
+        )
+    if not isinstance(path, str | os.PathLike):
+        raise BadSetting(f"A model is saved to a path, not to {type(path).__name__}.")
+    if Path(path).suffix.lower() not in (".npz", ""):
+        raise BadFile(f"A model is saved as .npz, so its file cannot be called {Path(path).name}.")
+    if holds_other_arrays(path):
+        raise BadFile(f"{path} holds arrays that are no model; choose another file to write to.")

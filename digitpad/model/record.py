@@ -1,11 +1,15 @@
 """What a model remembers of the run that made it."""
 
+import zlib
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
+from digitpad.core.figures import Plot, Series
 from digitpad.data.dataset import Dataset
 from digitpad.model.calibration import Acceptance
+from digitpad.model.grids import looks_framed
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,34 @@ class Origin:
     seed: int
     limit: int | None = None
     held_out: float = 0.0  # the share that was set aside for want of a test part
+    labels: int | None = None  # their checksum, before any limit or split; None in format 1
+    looks_framed: bool = True  # False where its own images belie their framing or look inverted
+
+    @classmethod
+    def of(cls, data: Dataset, seed: int) -> Self:
+        labels, usual = _checksum(data.labels), looks_framed(data.images, data.framing)
+        return cls(data.name, data.fingerprint(), len(data), seed, None, 0.0, labels, usual)
+
+    def is_from(self, data: Dataset) -> bool:
+        """Whether a dataset is the one that was trained on, so that it splits in the same way."""
+        same_labels = self.labels in (None, _checksum(data.labels))
+        return same_labels and data.fingerprint() == self.fingerprint
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorCurves:
+    """A network's errors at some moments of its training. The test part has no share in them."""
+
+    done: np.ndarray  # from 0 to 1
+    training: np.ndarray
+    validation: np.ndarray
+
+    def plot(self) -> Plot:
+        series = [
+            Series(name, 100 * errors, 100 * self.done)
+            for name, errors in (("Training", self.training), ("Validation", self.validation))
+        ]
+        return Plot("Error while training", "Training done (%)", "Error (%)", series)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +72,15 @@ class Results:
     confusion: np.ndarray | None = None  # held-out samples: true class by predicted class
     notes: tuple[str, ...] = ()
     acceptance: Acceptance | None = None  # of held-out samples
+    error_curves: ErrorCurves | None = None
+    left_out: int = 0  # samples that were not scored, because the model was fitted to them
 
 
 def as_trained(data: Dataset, origin: Origin) -> Dataset:
     """A model's own dataset, limited and split as it was for training."""
     data = data.limited(origin.limit, origin.seed)
     return data.split(origin.held_out, origin.seed) if origin.held_out else data
+
+
+def _checksum(labels: np.ndarray | None) -> int:
+    return 0 if labels is None else zlib.crc32(labels.tobytes())

@@ -1,5 +1,6 @@
 """The user's models, one file each, and the shipped one."""
 
+import os
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,8 @@ from digitpad.core.errors import BadFile, BadSetting, unknown_name
 from digitpad.core.files import PathLike, delete_file, new_archive_path
 from digitpad.core.folders import bundled, home
 from digitpad.data.options import exists
-from digitpad.model.model import FORMAT, Model
+from digitpad.model.migration import FORMAT
+from digitpad.model.model import Model
 
 BUILT_IN = "built-in"
 
@@ -32,6 +34,8 @@ def built_in_model() -> Model:
 
 def load_model(model: PathLike = BUILT_IN) -> Model:
     """The model in a file, a stored model by its name, or "built-in"."""
+    if not isinstance(model, str | os.PathLike):
+        raise BadSetting(f"A model is given by its name or file, not as {type(model).__name__}.")
     if model == BUILT_IN:
         return built_in_model()
     path = Path(model)

@@ -12,6 +12,7 @@ def test_train_then_evaluate(command, tmp_path):
     assert trained["algorithm"] == "kmeans" and trained["seconds"] > 0
     assert set(trained["metrics"]) == {
         "error", "purity", "miscategorisation", "sse", "cluster_accuracy", "matched_accuracy",
+        "training_error", "silhouette",
     }  # fmt: skip
     evaluated = command("evaluate", tmp_path / "m.npz", "--json").json
     assert evaluated["metrics"] == pytest.approx(trained["metrics"])

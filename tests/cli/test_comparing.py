@@ -11,7 +11,7 @@ def test_compare_prints_rows_in_the_order_asked(command):
     clusterer, classifier = command("compare", *asked, *SMALL, "--json").json
     assert [clusterer["algorithm"], classifier["algorithm"]] == asked
     assert set(classifier["metrics"]["error"]) == {"mean", "median", "sd"}
-    assert len(clusterer["metrics"]) == 5 and clusterer["seconds"] > 0
+    assert len(clusterer["metrics"]) == 6 and clusterer["seconds"] > 0
 
 
 def test_compare_gives_its_verdict_in_words(command):

@@ -15,6 +15,7 @@ from digitpad.core.workers import Workers, open_workers
 from digitpad.lab.evaluation.cross_validation import Outcome, Outcomes
 from digitpad.lab.studies import experiments
 from digitpad.lab.studies.bench import Bench
+from digitpad.lab.studies.beyond import shipped_on_test
 from digitpad.lab.studies.catalogue import STUDIES
 from digitpad.lab.studies.findings import claim_higher, claim_near
 from digitpad.lab.studies.ranking import ranked
@@ -131,10 +132,17 @@ def test_verdicts_follow_the_results():
     assert claim_near("", 0.6, outcomes([0.45, 0.55, 0.65]), "purity", 0.04).holds is None
 
 
-def test_methods_that_cannot_be_told_apart_rank_by_time():
-    named = {
-        "poor": outcomes([0.30, 0.31, 0.33], seconds=0.1),
-        "slow": outcomes([0.62, 0.60, 0.61], seconds=9),
-        "quick": outcomes([0.60, 0.62, 0.60], seconds=1),
-    }
-    assert ranked(named, "purity") == ["quick", "slow", "poor"]
+def test_time_has_no_say_in_a_ranking():
+    for seconds in (0.5, 9):
+        named = {
+            "poor": outcomes([0.30, 0.31, 0.33], seconds=0.1),
+            "close": outcomes([0.60, 0.62, 0.60], seconds=1),
+            "best": outcomes([0.62, 0.60, 0.61], seconds=seconds),
+        }
+        assert ranked(named, "purity") == ["best", "close", "poor"]
+
+
+def test_the_shipped_model_is_scored_on_the_dataset_that_it_names(tmp_path):
+    data = Bench(digitpad.load_dataset("mnist16"), True, 0, tmp_path, Workers())
+    (scored,) = data.run([experiments.Experiment(shipped_on_test, "cnn", 1, None, 100, True)])
+    assert len(scored.each) == 5 and scored.mean("error") < 0.03

@@ -5,7 +5,7 @@ import digitpad
 from digitpad.core.archive import write_archive
 from digitpad.core.errors import BadFile, BadSetting
 from digitpad.model import store
-from digitpad.model.model import FORMAT
+from digitpad.model.migration import FORMAT
 
 
 @pytest.fixture(scope="module")

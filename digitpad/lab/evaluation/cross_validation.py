@@ -12,6 +12,7 @@ from digitpad.core.errors import BadData
 from digitpad.core.progress import Watch, stage_report
 from digitpad.data.dataset import Dataset
 from digitpad.features.contract import Step
+from digitpad.lab.evaluation.scoring import training_error
 from digitpad.lab.training.trainer import clustering_metrics, fit
 from digitpad.model.model import Model
 
@@ -58,12 +59,14 @@ class Outcomes:
         rates = np.ma.array(wrong / np.maximum(seen, 1), mask=seen == 0)
         return wrong.sum(0) / np.maximum(seen.sum(0), 1), rates.std(0, ddof=1).filled(0)
 
-    def summary(self) -> dict[str, object]:
-        metrics = {
+    def statistics(self) -> dict[str, dict[str, float]]:
+        return {
             name: {"mean": self.mean(name), "median": self.median(name), "sd": self.sd(name)}
             for name in self.each[0].metrics
         }
-        return {"seconds": self.seconds, "metrics": metrics}
+
+    def summary(self) -> dict[str, object]:
+        return {"seconds": self.seconds, "metrics": self.statistics()}
 
 
 def stratified_folds(data: Dataset, folds: int, seed: int) -> list[np.ndarray]:
@@ -76,18 +79,38 @@ def stratified_folds(data: Dataset, folds: int, seed: int) -> list[np.ndarray]:
     return [np.sort(order[fold::folds]) for fold in range(folds)]
 
 
+def writer_folds(data: Dataset) -> dict[str, np.ndarray]:
+    """The samples of each writer."""
+    if data.writers is None or len(names := np.unique(data.writers)) < 2:
+        raise BadData(
+            f"Keeping each writer out in turn takes two writers or more, and {data.title} "
+            f"{'does not say who wrote it' if data.writers is None else 'has one'}."
+        )
+    return {str(name): np.flatnonzero(data.writers == name) for name in names}
+
+
+def training_part(data: Dataset, unseen: np.ndarray, seed: int, most: int | None) -> np.ndarray:
+    """The samples outside a fold; or a stratified few, which a larger `most` only adds to."""
+    rest = np.delete(np.arange(len(data)), unseen)
+    if most is None:
+        return rest
+    order = data.stratified_order(seed)
+    return np.sort(order[np.isin(order, rest)][:most])
+
+
 def held_out(
     algorithm: Algorithm, steps: Sequence[Step], data: Dataset, seed: int, watch: Watch
 ) -> Outcome:
     """Fit to the training part, preparation included, and count the errors on the test part."""
     assert data.labels is not None and data.test is not None and data.test.labels is not None
     model, _ = fit(algorithm, steps, data, seed, watch)
-    truth = data.test.labels
-    predicted = model.predict(data.test.images, stage_report(watch, "Scoring"))
+    truth, report = data.test.labels, stage_report(watch, "Scoring")
+    predicted = model.answers_to(data.test.images, report)
     members = truth[:, None] == np.union1d(data.labels, truth)
     wrong = predicted != truth
     arrays = {"predicted": predicted, "wrong": members[wrong].sum(0), "seen": members.sum(0)}
-    return Outcome(model.results.seconds, {"error": float(wrong.mean())}, arrays, model)
+    metrics = {"error": float(wrong.mean()), "training_error": training_error(model, data, report)}
+    return Outcome(model.results.seconds, metrics, arrays, model)
 
 
 def on_fold(
@@ -97,8 +120,9 @@ def on_fold(
     unseen: np.ndarray,
     seed: int,
     watch: Watch,
+    samples: int | None = None,
 ) -> Outcome:
-    rest = data.take(np.delete(np.arange(len(data)), unseen))
+    rest = data.take(training_part(data, unseen, seed, samples))
     assert rest.labels is not None
     if len(np.unique(rest.labels)) < 2:
         raise BadData("There are too few samples: without one of the folds, one class is left.")
@@ -106,13 +130,18 @@ def on_fold(
 
 
 def clustered(
-    algorithm: Algorithm, steps: Sequence[Step], data: Dataset, seed: int, watch: Watch
+    algorithm: Algorithm,
+    steps: Sequence[Step],
+    data: Dataset,
+    seed: int,
+    watch: Watch,
+    quick: bool = False,
 ) -> Outcome:
     """Cluster every sample, and see how well the clusters match the labels."""
     model, clustering = fit(algorithm, steps, data, seed, watch)
     assert clustering is not None
     arrays = {"assignment": clustering.assignment}
-    metrics = clustering_metrics(data, clustering, stage_report(watch, "Scoring"))
+    metrics = clustering_metrics(data, clustering, stage_report(watch, "Scoring"), quick)
     return Outcome(model.results.seconds, metrics, arrays, model)
 
 

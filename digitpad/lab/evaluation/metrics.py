@@ -7,6 +7,7 @@ from digitpad.core.progress import Report, silent
 from digitpad.core.threads import blocks
 
 _BLOCK = 2048
+_SILHOUETTE_EXACT, _SILHOUETTE_SAMPLE = 5000, 2000  # it takes the distance of every pair
 
 
 def count_table(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
@@ -53,3 +54,26 @@ def sse(
         squares += np.vecdot(x, x).sum(dtype=np.float64)
     used = sizes > 0
     return max(0.0, float(squares - ((sums[used] ** 2).sum(axis=1) / sizes[used]).sum()))
+
+
+def silhouette(images: np.ndarray, assignment: np.ndarray, report: Report = silent) -> float:
+    """The mean of (b - a) / max(a, b), from -1 to 1 (Rousseeuw 1987); 0 for a single cluster.
+
+    a is a sample's mean distance to the rest of its cluster, and b to the nearest other cluster.
+    """
+    if len(images) > _SILHOUETTE_EXACT:
+        chosen = np.random.default_rng(0).choice(len(images), _SILHOUETTE_SAMPLE, replace=False)
+        images, assignment = images[chosen], assignment[chosen]
+    _, own, sizes = np.unique(assignment, return_inverse=True, return_counts=True)
+    if len(sizes) < 2:
+        return 0.0
+    x, members = images.reshape(len(images), -1), np.eye(len(sizes), dtype=images.dtype)[own]
+    squares, sums = np.vecdot(x, x), np.empty(members.shape)
+    for block in blocks(len(x), 512):
+        report(block.start / len(x))
+        distances = np.sqrt(np.maximum(squares[block, None] - 2 * x[block] @ x.T + squares, 0))
+        np.fill_diagonal(distances[:, block], 0)
+        sums[block] = distances @ members
+    a = sums[members > 0] / np.maximum(sizes[own] - 1, 1)
+    b = np.where(members > 0, np.inf, sums / sizes).min(axis=1)
+    return float(np.mean((sizes[own] > 1) * (b - a) / np.maximum(np.maximum(a, b), 1e-12)))

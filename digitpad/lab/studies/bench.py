@@ -19,8 +19,7 @@ from digitpad.data.dataset import Dataset
 from digitpad.lab.evaluation.cross_validation import Outcome, Outcomes
 from digitpad.lab.studies.experiments import Experiment
 from digitpad.lab.studies.findings import Section
-from digitpad.lab.training.runs import HELD_OUT
-from digitpad.lab.training.trainer import planned_steps
+from digitpad.lab.training.trainer import HELD_OUT, planned_steps
 
 Choice = TypeVar("Choice")
 

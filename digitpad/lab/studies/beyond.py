@@ -7,17 +7,17 @@ import numpy as np
 
 from digitpad.algorithms.contract import Algorithm
 from digitpad.core.figures import Cell, Plot, Series, Table
-from digitpad.core.progress import Watch
+from digitpad.core.progress import Watch, stage_report
 from digitpad.data.dataset import Dataset
 from digitpad.features.contract import Step
 from digitpad.lab.evaluation.cross_validation import Outcome, Outcomes
 from digitpad.lab.evaluation.metrics import count_table
+from digitpad.lab.evaluation.scoring import unseen_part
 from digitpad.lab.studies import robustness
 from digitpad.lab.studies.bench import Bench, Study
 from digitpad.lab.studies.charts import bars, level, sweep
 from digitpad.lab.studies.experiments import Experiment, clustering, testing
 from digitpad.lab.studies.findings import Claim, Section, claim_higher, mean_and_sd
-from digitpad.lab.training.runs import evaluate
 from digitpad.lab.training.trainer import fit
 from digitpad.model.store import built_in_model
 
@@ -123,17 +123,21 @@ def shipped_on_test(
 ) -> list[Outcome]:
     """The shipped model on five separate fifths of the test part, which give it a spread."""
     assert data.test is not None
-    outcomes = []
+    model, outcomes = built_in_model(), []
     for fifth in np.array_split(data.test.stratified_order(seed), 5):
-        results = evaluate(built_in_model(), data.test.take(fifth), watch)
-        error = results.metrics["error"]
-        outcomes.append(Outcome(results.seconds, {"error": error, "accuracy": 1 - error}))
+        test = data.test.take(fifth)
+        error = float(np.mean(model.predict(test, stage_report(watch, "Scoring")) != test.labels))
+        outcomes.append(Outcome(model.results.seconds, {"error": error, "accuracy": 1 - error}))
     return outcomes
 
 
 def _shipped(bench: Bench) -> bool:
-    """Whether the shipped model can be scored fairly. It has seen all of Semeion."""
-    return bench.data.test is not None and set(bench.classes.tolist()) <= set(range(10))
+    """Whether the shipped model can be scored fairly: on digits that it has not learned from."""
+    model, test = built_in_model(), bench.data.test
+    if test is None or model.fitted is None or not set(bench.classes.tolist()) <= set(range(10)):
+        return False
+    test = test.limited(100)
+    return len(unseen_part(model, model.fitted, test)) >= 0.95 * len(test)
 
 
 def classifiers(bench: Bench) -> Section:

@@ -53,7 +53,7 @@ def cluster_all(
     algorithm: Algorithm, steps: Sequence[Step], data: Dataset, seed: int, watch: Watch
 ) -> list[Outcome]:
     assert data.labels is not None
-    outcome = clustered(algorithm, steps, data, seed, watch)
+    outcome = clustered(algorithm, steps, data, seed, watch, quick=True)
     found, assignment = np.unique(outcome.arrays["assignment"], return_inverse=True)
     classes, y = np.unique(data.labels, return_inverse=True)
     arrays = {

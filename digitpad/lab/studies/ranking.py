@@ -1,27 +1,16 @@
-"""Ranking methods as Roeger and Frezza do: by quality, then by time, beside their effort."""
+"""Ranking methods by quality, and counting the effort that each took to write."""
 
 import ast
 from collections.abc import Mapping
 from importlib.util import find_spec
 
 from digitpad.algorithms.contract import Algorithm
-from digitpad.lab.evaluation.cross_validation import SIGNIFICANT, Outcomes, paired_p_value
+from digitpad.lab.evaluation.cross_validation import Outcomes
 
 
-def ranked(named: Mapping[str, Outcomes], metric: str, overlap: float = 0.0) -> list[str]:
-    """Best first. Those that a paired test cannot tell from the best left go by their time."""
-    left = sorted(named, key=lambda name: named[name].mean(metric), reverse=metric != "error")
-    order: list[str] = []
-    while left:
-        best = named[left[0]].values(metric)
-        level = [
-            name
-            for name in left
-            if paired_p_value(named[name].values(metric) - best, overlap) >= SIGNIFICANT
-        ]
-        order += sorted(level, key=lambda name: named[name].seconds)
-        left = [name for name in left if name not in level]
-    return order
+def ranked(named: Mapping[str, Outcomes], metric: str) -> list[str]:
+    """Best first. Time has no say, since it differs from run to run; a tie keeps its order."""
+    return sorted(named, key=lambda name: named[name].mean(metric), reverse=metric != "error")
 
 
 def lines_of_code(algorithm: Algorithm) -> int:

@@ -87,6 +87,6 @@ def _accuracies(
         for level in distortion.levels:
             rng = np.random.default_rng(seed)
             images = np.array([distortion.apply(image, level, rng) for image in test.images])
-            answers = model.predict(frame(np.clip(images, 0, 1)), report)
+            answers = model.answers_to(frame(np.clip(images, 0, 1)), report)
             metrics[f"{distortion.name}:{level}"] = float(np.mean(answers == test.labels))
     return Outcome(model.results.seconds, metrics)

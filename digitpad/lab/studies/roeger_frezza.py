@@ -49,7 +49,7 @@ TABLE_1 = {
 TABLE_2 = {
     "LDA": Classifier("lda", 0.1066, 3.43, 3, 4),
     "Softmax, no penalty": Classifier("softmax:penalty=none", 0.2591, 152.71, 2, 6),
-    "Lasso": Classifier("lasso:ridge=0", 0.0843, 124.04, 2, 2),
+    "Lasso": Classifier("lasso", 0.0843, 124.04, 2, 2),
     "Naive Bayes": Classifier("naive-bayes", 0.1516, 1.0, 3, 5),
     "SVM": Classifier("svm", 0.0660, 12.06, 3, 1),
     "Neural network": Classifier("mlp", 0.0865, 316.51, 1, 3),
@@ -252,12 +252,12 @@ def _classifier_claims(ours: dict[str, Outcomes]) -> list[Claim]:
 def ranking(bench: Bench) -> Section:
     classifiers = _classifiers(bench)
     parts = [
-        _ranking("Clusterers", TABLE_1, _clusterers(bench), "purity", 0.0),
-        _ranking("Classifiers", TABLE_2, classifiers, "error", OVERLAP),
+        _ranking("Clusterers", TABLE_1, _clusterers(bench), "purity"),
+        _ranking("Classifiers", TABLE_2, classifiers, "error"),
     ]
     return Section(
         "Ranking",
-        "By quality; methods that a paired t-test cannot tell apart go by their time. Lines of "
+        "By mean quality alone, so that a seed always gives the same order. Lines of "
         "code stand in for the paper's ease of implementation (three stars: easy). They count an "
         "algorithm's file and the helpers that it draws on, which other algorithms may share.",
         [table for table, _ in parts],
@@ -270,9 +270,8 @@ def _ranking(
     paper: dict[str, Clusterer] | dict[str, Classifier],
     ours: dict[str, Outcomes],
     metric: str,
-    overlap: float,
 ) -> tuple[Table, Claim]:
-    order = ranked({name: ours[name] for name in paper}, metric, overlap)
+    order = ranked({name: ours[name] for name in paper}, metric)
     rows: list[list[Cell]] = []
     for rank, name in enumerate(order, 1):
         column, lines = paper[name], lines_of_code(make_algorithm(paper[name].ours))

@@ -3,6 +3,13 @@
 import re
 import shlex
 import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from digitpad.core.errors import DigitpadError
+from digitpad.core.user_code import source_of
+from digitpad.lab.evaluation.candidate import Candidate
 
 _PLAIN_ON_WINDOWS = re.compile(r"[\w.:=+/\\-]+")
 
@@ -17,6 +24,16 @@ def command_line(*words: object, **options: object) -> str:
             elif value is not None and value is not False:
                 line += [f"--{name}", str(value)]
     return " ".join(map(_for_windows if sys.platform == "win32" else shlex.quote, line))
+
+
+def code_files(candidates: Iterable[Candidate], prep: str | None) -> list[Path]:
+    """The user's own files, which a command needs as --code."""
+    used: list[object] = []
+    for candidate in candidates:
+        used.append(candidate.algorithm)
+        with suppress(DigitpadError):  # the command itself will say what is wrong
+            used += candidate.steps(prep)
+    return list(dict.fromkeys(filter(None, map(source_of, used))))
 
 
 def _for_windows(word: str) -> str:

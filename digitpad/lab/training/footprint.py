@@ -8,10 +8,8 @@ import numpy as np
 from digitpad.algorithms.contract import Algorithm, Clusterer
 from digitpad.core.memory import require_memory
 from digitpad.data.dataset import Dataset
-from digitpad.features.autoencoder import Autoencoder
 from digitpad.features.chain import layouts
 from digitpad.features.contract import Layout, Step
-from digitpad.features.pca import Pca
 
 _FLOAT = 4
 _SCORED = 10_000  # held-out samples whose scores are kept in several float64 copies
@@ -41,7 +39,7 @@ def memory_needed(algorithm: Algorithm, steps: Sequence[Step], data: Dataset) ->
 def preparing_memory(steps: Sequence[Step], chain: Sequence[Layout], samples: int) -> int:
     sizes = pairwise(_feature_bytes(chain, samples))
     peaks = (
-        before + after + _step_memory(step, samples, given.width)
+        before + after + step.working_memory(samples, given)
         for step, given, (before, after) in zip(steps, chain, sizes, strict=False)
     )
     return max(peaks, default=0)
@@ -50,12 +48,3 @@ def preparing_memory(steps: Sequence[Step], chain: Sequence[Layout], samples: in
 def _feature_bytes(chain: Sequence[Layout], samples: int) -> list[int]:
     """Before any step, the features are the images themselves."""
     return [0, *(_FLOAT * samples * layout.width for layout in chain[1:])]
-
-
-def _step_memory(step: Step, samples: int, width: int) -> int:
-    """What fitting a step takes. The others learn nothing, and work a block at a time."""
-    if isinstance(step, Pca):  # a scatter matrix for each block of samples, and the eigenvectors
-        return _FLOAT * width**2 * (samples // 2048 + 6)
-    if isinstance(step, Autoencoder):  # L-BFGS remembers many copies of both layers
-        return _FLOAT * width * (60 * step.hidden + 2 * min(samples, 5000))
-    return 0

@@ -13,13 +13,14 @@ from digitpad.algorithms.contract import Clusterer, Clustering
 from digitpad.core.errors import DigitpadError
 from digitpad.core.progress import Report, Watch, silent
 from digitpad.data.dataset import Dataset
-from digitpad.lab.naming import name_by_labels, nearest_prototypes
+from digitpad.lab.naming import by_prototypes, name_by_labels, nearest_prototypes
 from digitpad.model.calibration import Acceptance, Calibration
 from digitpad.model.model import Model
 
 _FEWEST, _MOST = 300, 2000  # answers to calibrate on
 _LARGE = 8000  # samples, from which a twin is slow and a twentieth is not missed
 _FOLDS = 5
+_VALIDATED = 50  # samples, from which a tenth is kept back to draw a network's curves
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,27 @@ class Trial:
     model: Model
     scores: np.ndarray
     labels: np.ndarray
+
+
+def with_calibration(
+    model: Model,
+    clustering: Clustering | None,
+    data: Dataset,
+    spare: Dataset | None,
+    twin: Callable[[Dataset, Watch], Model],
+    report: Report,
+) -> Model:
+    """Calibrated in the cheapest way that is open. `twin` fits another model in the same way."""
+    if isinstance(model.algorithm, Clusterer) and by_prototypes(model.algorithm, data):
+        return calibrated_without_labels(model, data, report)
+    if spare is not None and len(spare) >= _FEWEST:
+        trials = [trial(model, spare, report)]
+    elif clustering:
+        trials = renamed_trials(model, clustering, data, report)
+    else:
+        trials = twin_trials(twin, data, model.origin.seed, report)
+    model = calibrated(model, trials)
+    return replace(model, calibration=replace(model.calibration, drawn=data.drawn))
 
 
 def trial(model: Model, unseen: Dataset, report: Report = silent) -> Trial:
@@ -76,11 +98,11 @@ def beyond_limit(whole: Dataset, limit: int | None, seed: int) -> Dataset | None
     return whole.take(unused[:_MOST])
 
 
-def kept_back(data: Dataset, seed: int) -> tuple[Dataset, Dataset | None]:
-    """The samples to fit, and a few others if the dataset is large enough to spare them."""
-    if len(data) < _LARGE:
+def kept_back(data: Dataset, seed: int, needed: bool = False) -> tuple[Dataset, Dataset | None]:
+    """The samples to fit, and a validation part, if it is `needed` or will not be missed."""
+    if len(data) < (_VALIDATED if needed else _LARGE):
         return data, None
-    fitted = data.split(min(1 / 20, _MOST / len(data)), seed)
+    fitted = data.split(1 / 10 if len(data) < _LARGE else min(1 / 20, _MOST / len(data)), seed)
     return fitted, fitted.test
 
 
@@ -121,7 +143,11 @@ def renamed_trials(
 
 
 def _folds(data: Dataset, seed: int, wanted: int) -> list[np.ndarray]:
-    """Stratified fifths, as many as hold the wanted number of samples."""
-    fifths = np.array_split(data.stratified_order(seed), _FOLDS)
+    """Fifths of the writers or of the samples, as many as hold the wanted number of samples."""
+    order = data.stratified_order(seed)
+    fifths = np.array_split(order, _FOLDS)
+    if data.writers is not None and len(names := np.unique(data.writers)) > 1:
+        groups = np.array_split(names, min(len(names), _FOLDS))
+        fifths = [order[np.isin(data.writers[order], group)] for group in groups]
     needed = -(-wanted // len(fifths[0]))
     return [fifth[:_MOST] for fifth in fifths[:needed] if 0 < len(fifth) < len(data)]

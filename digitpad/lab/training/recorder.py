@@ -1,18 +1,23 @@
-"""Listening to a fit: its time, its objective curve and its clusters as they form."""
+"""Listening to a fit: its time, its objective, and its errors or its clusters as they change."""
 
 from collections.abc import Callable
+from functools import cached_property
 from time import perf_counter
 
 import numpy as np
 import scipy
 
+from digitpad.algorithms.contract import Algorithm, Labelled
 from digitpad.core.progress import Progress, Report, Snapshot, Watch, stage_report
+from digitpad.data.dataset import Dataset
 from digitpad.features.chain import Preparation
 from digitpad.lab.evaluation.metrics import count_table
-from digitpad.model.record import Frame
+from digitpad.model.record import ErrorCurves, Frame
 
 _REPLAY_PIXELS = 4_000_000  # bounds what a replay adds to a stored model
 _MOST_FRAMES = 200
+_ERROR_POINTS = 25
+_FEWEST_WATCHED, _MOST_WATCHED = 500, 2000  # samples of each part, or a twentieth if between
 
 
 class Stopwatch:
@@ -88,11 +93,55 @@ class ClusterFilm:
         return Frame(step, pictures, sizes, table, self._classes)
 
 
+class ErrorLog:
+    """Scores a classifier's snapshots on training and validation samples, now and then."""
+
+    def __init__(
+        self,
+        algorithm: Algorithm,
+        training: Labelled,
+        classes: np.ndarray,
+        validation: Dataset,
+        preparation: Preparation,
+    ) -> None:
+        self._algorithm, self._training, self._classes = algorithm, training, classes
+        self._validation, self._preparation = validation, preparation
+        self._points: list[tuple[float, ...]] = []
+        self.curves: ErrorCurves | None = None
+
+    @cached_property
+    def _parts(self) -> list[tuple[np.ndarray, np.ndarray | None]]:
+        """Made at the first snapshot, while the stopwatch stands still."""
+        x, y = self._training.x, self._training.y
+        size = int(np.clip(len(y) // 20, _FEWEST_WATCHED, _MOST_WATCHED))
+        chosen, unseen = (
+            np.random.default_rng(0).permutation(len(y)),
+            self._validation.limited(size),
+        )
+        return [
+            (x[chosen[:size]], self._classes[y[chosen[:size]]]),
+            (self._preparation.apply(unseen.images), unseen.labels),
+        ]
+
+    def add(self, done: float, snapshot: Callable[[], Snapshot]) -> ErrorCurves | None:
+        if self._points and int(done * _ERROR_POINTS) <= int(self._points[-1][0] * _ERROR_POINTS):
+            return None
+        if (learned := snapshot().learned) is None:
+            return None
+        errors = (
+            np.mean(self._classes[self._algorithm.scores(learned, x).argmax(axis=1)] != labels)
+            for x, labels in self._parts
+        )
+        self._points.append((done, *errors))
+        self.curves = ErrorCurves(*np.array(self._points).T)
+        return self.curves
+
+
 class Recorder:
     """The report that a fit is handed. It keeps the curve and passes news to a watcher."""
 
-    def __init__(self, watch: Watch, film: ClusterFilm | None) -> None:
-        self._watch, self._film = watch, film
+    def __init__(self, watch: Watch, log: ClusterFilm | ErrorLog | None) -> None:
+        self._watch, self._log = watch, log
         self.curve: list[float] = []
 
     def __call__(
@@ -104,8 +153,12 @@ class Recorder:
         if objective is not None:
             objective = float(objective)
             self.curve.append(objective)
-        frame = self._film.add(len(self.curve), snapshot()) if self._film and snapshot else None
-        self._watch(Progress("Training", done, objective, frame))
+        news: object = None
+        if snapshot and isinstance(self._log, ClusterFilm):
+            news = self._log.add(len(self.curve), snapshot())
+        elif snapshot and isinstance(self._log, ErrorLog):
+            news = self._log.add(done, snapshot)
+        self._watch(Progress("Training", done, objective, news))
 
 
 def _as_bytes(images: np.ndarray) -> np.ndarray:

@@ -1,25 +1,26 @@
-"""A whole run as the window and the command line do it: load, split, train, score."""
+"""A run as the window and the command line do it, and scoring its model again later."""
 
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import scipy
 
-from digitpad.algorithms.contract import Algorithm, Classifier, Clusterer, Clustering
-from digitpad.core.errors import BadData
+from digitpad.algorithms.contract import Algorithm, Clusterer, Clustering
+from digitpad.core.errors import BadData, DigitpadError
 from digitpad.core.progress import Progress, Report, Watch, silent, stage_report, unwatched
 from digitpad.data.catalogue import DEFAULT_DATASET, load_dataset
 from digitpad.data.dataset import Dataset
-from digitpad.lab.evaluation.metrics import count_table
-from digitpad.lab.training.command_line import command_line
-from digitpad.lab.training.held_out import beyond_limit
-from digitpad.lab.training.trainer import SEED, clustering_metrics, planned_steps, train
-from digitpad.model.calibration import Acceptance
+from digitpad.lab.evaluation.candidate import Candidate
+from digitpad.lab.evaluation.scoring import unseen_part, with_error
+from digitpad.lab.training.command_line import code_files, command_line
+from digitpad.lab.training.trainer import clustering_metrics, train
+from digitpad.model.fitted import FittedSamples
 from digitpad.model.model import Model
 from digitpad.model.record import Results, as_trained
 
-HELD_OUT = 0.2
+_NO_SAMPLES = FittedSamples(np.empty(0, np.uint64))
 
 
 @dataclass(frozen=True)
@@ -46,81 +47,92 @@ class Run:
             prep=None if usual else self.prep or "none",
             set=[f"{name}={value}" for name, value in self.algorithm.changed().items()],
             seed=self.seed,
+            code=code_files([Candidate(self.algorithm)], self.prep),
         )
 
 
 def run_training(run: Run, watch: Watch = unwatched) -> Model:
     """Train a model, and score it on samples that it has not seen."""
     watch(Progress("Loading", 0))
-    SEED.parse(run.seed)
-    whole = load_dataset(run.data, watch=watch)
-    data = whole.limited(run.limit, run.seed)
-    planned_steps(run.algorithm, run.prep, data)
-    held_out = HELD_OUT if data.test is None and isinstance(run.algorithm, Classifier) else 0.0
-    if held_out:
-        data = data.split(held_out, run.seed)
-    spare = beyond_limit(whole, run.limit, run.seed)
-    model = train(run.algorithm, data, prep=run.prep, seed=run.seed, spare=spare, watch=watch)
-    origin = replace(
-        model.origin, fingerprint=whole.fingerprint(), limit=run.limit, held_out=held_out
+    return train(
+        Candidate(run.algorithm, run.prep),
+        run.data,
+        limit=run.limit,
+        seed=run.seed,
+        hold_out=True,
+        watch=watch,
     )
-    results = _with_error(model, model.results, data.test, stage_report(watch, "Scoring"))
-    return replace(model, origin=origin, results=results)
 
 
 def evaluate(model: Model, data: Dataset | None = None, watch: Watch = unwatched) -> Results:
     """A model's results on a dataset, by default its own. Error never counts a fitted sample."""
     data = load_dataset(model.origin.data, watch=watch) if data is None else data
-    report = stage_report(watch, "Scoring")
-    if data.fingerprint() == model.origin.fingerprint:
-        test, data = data.test, as_trained(data, model.origin)
-        unseen = data.test if test is None else test
-    elif data.name == model.origin.data and data.test is None:
-        raise BadData(
-            f"{data.title} has changed since the model was trained on it, "
-            "so there is no telling which samples are new to the model."
-        )
-    else:
-        unseen = data if data.test is None else data.test
-    results = Results(model.results.seconds, model.results.curve)
+    report, own = stage_report(watch, "Scoring"), model.origin.is_from(data)
+    metrics = {
+        name: value
+        for name, value in model.results.metrics.items()
+        if name == "training_error" or (own and name != "error")
+    }
     if isinstance(model.algorithm, Clusterer):
-        metrics = clustering_metrics(data, cluster(model, data, report), report)
-        results = replace(results, metrics=metrics)
-    elif unseen is None or unseen.labels is None:
-        raise BadData(f"{data.title} has no labelled samples that the model was not trained on.")
-    return _with_error(model, results, unseen, report)
+        samples = as_trained(data, model.origin) if own else data
+        metrics |= clustering_metrics(samples, cluster(model, samples, report), report)
+    results = Results(model.results.seconds, model.results.curve, metrics=metrics)
+    results = with_error(model, results, _fitted(model, data), _scored_part(model, data), report)
+    if "error" not in results.metrics and not isinstance(model.algorithm, Clusterer):
+        count = f": it learned from all {results.left_out:,}" if results.left_out else ""
+        raise BadData(
+            f"{data.title} has no labelled samples that the model was not trained on{count}."
+        )
+    return results
+
+
+def held_out_samples(model: Model) -> Dataset:
+    """The samples behind `model.results.confusion`."""
+    data = load_dataset(model.origin.data)
+    if not model.origin.is_from(data) or data.labels is None:
+        raise BadData(f"{data.title} is not as it was when the model was trained.")
+    return unseen_part(model, _fitted(model, data), _scored_part(model, data))
 
 
 def grids_for(model: Model, data: Dataset) -> np.ndarray:
-    """A dataset's images, redrawn if the model's digits were framed in another way."""
-    return (
-        data.images if model.framing.resembles(data.framing) else model.framing.reframe(data.images)
-    )
+    return model.framed(data)
 
 
 def cluster(model: Model, data: Dataset, report: Report = silent) -> Clustering:
     """Where a clusterer puts each sample of a dataset."""
     assert isinstance(model.algorithm, Clusterer)
-    scores = model.raw_scores(grids_for(model, data), report)
+    scores = model.raw_scores(model.framed(data), report)
     memberships = scipy.special.softmax(scores, axis=1) if model.algorithm.soft else None
     return Clustering(model.learned, scores.argmax(axis=1), memberships)
 
 
-def _with_error(model: Model, results: Results, unseen: Dataset | None, report: Report) -> Results:
-    if unseen is None or unseen.labels is None:
-        return results
-    scores = model.scores(grids_for(model, unseen), report)
-    answers = model.answers(scores)
-    confidence = model.calibration.confidence(scores, answers)
-    predicted = model.classes[answers].astype(str)
-    truth, classes = unseen.labels.astype(str), model.classes.astype(str)
-    known = np.isin(truth, classes)  # a class that it never saw counts as an error all the same
-    rows, columns = (
-        (labels[known, None] == classes).argmax(axis=1) for labels in (truth, predicted)
-    )
-    return replace(
-        results,
-        metrics={"error": float(np.mean(predicted != truth)), **results.metrics},
-        confusion=count_table(rows, columns, (len(classes), len(classes))),
-        acceptance=Acceptance.of(confidence, predicted == truth, model.calibration.sure),
-    )
+def _scored_part(model: Model, data: Dataset) -> Dataset:
+    """The test part; or what the model's own run held out; or else everything."""
+    if data.test is None and model.origin.is_from(data):
+        return as_trained(data, model.origin).test or data
+    return data if data.test is None else data.test
+
+
+def _fitted(model: Model, data: Dataset) -> FittedSamples:
+    """A file of format 1 does not list its samples, so they are looked for where they came from."""
+    if model.fitted is not None:
+        return model.fitted
+    with suppress(DigitpadError):
+        whole = data if model.origin.is_from(data) else load_dataset(model.origin.data)
+        if model.origin.is_from(whole):
+            own = as_trained(whole, model.origin)
+            return FittedSamples((own if _splits_as_before(model, own) else whole).images)
+    if data.name == model.origin.data and data.test is None:
+        raise BadData(
+            f"{data.title} has changed since the model was trained on it, "
+            "so there is no telling which samples are new to the model."
+        )
+    return _NO_SAMPLES
+
+
+def _splits_as_before(model: Model, own: Dataset) -> bool:
+    """Changed labels move samples between the parts, which shows in the confusion table."""
+    if not model.origin.held_out:
+        return True
+    again = with_error(model, model.results, _NO_SAMPLES, own.test, silent)
+    return again.confusion is not None and bool(np.all(again.confusion == model.results.confusion))

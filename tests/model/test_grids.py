@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+
+import digitpad
+from digitpad.core.errors import BadSetting
+from digitpad.lab.training.runs import evaluate
+from tests.reference import reference
+
+
+@pytest.fixture(scope="module")
+def model():
+    return digitpad.train("lda", digitpad.load_dataset("mnist16").limited(1000), calibrate=False)
+
+
+@pytest.mark.parametrize("name", ["semeion.data", "usps/zip.test.gz"])
+def test_predict_and_evaluate_frame_other_digits_of_the_same_size_alike(model, name):
+    data = digitpad.load_dataset(reference(name)).limited(150)
+    error = evaluate(model, data).metrics["error"]
+    assert np.mean(model.predict(data) != data.labels) == error < 0.45
+    np.testing.assert_array_equal(model.predict(data.images), model.predict(data))
+    np.testing.assert_array_equal(model.predict(data.images[:1]), model.predict(data)[:1])
+
+
+@pytest.mark.parametrize("name", ["mnist16", "mnist", "optdigits"])
+def test_a_models_own_digits_are_left_alone_singly_or_by_class(name):
+    data = digitpad.load_dataset(name).limited(300)
+    model = digitpad.train("naive-bayes", data, calibrate=False)
+    parts = [data.images[data.labels == digit] for digit in range(10)]
+    for part in [data.images, *parts, *data.images[:, None]]:
+        np.testing.assert_array_equal(model.framed(part), part)
+
+
+def test_an_array_is_taken_as_its_file_would_be(tmp_path):
+    data = digitpad.load_dataset("mnist").limited(200)
+    scans = 255 - np.rint(255 * data.images).astype(np.uint8)
+    np.savez(tmp_path / "scans.npz", x_train=scans, y_train=data.labels)
+    model = digitpad.train("svm", tmp_path / "scans.npz", calibrate=False)
+    assert (model.predict(scans) == data.labels).all()
+    assert model.predict(scans[:1]) == data.labels[0]
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda: digitpad.train("lda", "optdigits", prep=["deskew", "pca:30"]),
+        lambda: digitpad.train(42, "optdigits"),
+        lambda: digitpad.train("lda", "optdigits", limit="some"),
+        lambda: digitpad.recognise([[(0, 0), (0, 9)]], model=42),
+        lambda: digitpad.load_model(None),
+        lambda: digitpad.load_model().save(None),
+    ],
+)
+def test_a_wrong_type_is_named(mistake):
+    with pytest.raises(BadSetting):
+        mistake()
