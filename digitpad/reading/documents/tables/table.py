@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
+from digitpad.reading.documents.field_type import FieldType
 from digitpad.reading.documents.tables.grid import Grid
 from digitpad.reading.numbers.result import Number
 
@@ -39,7 +39,7 @@ class Table:
     cells: tuple[tuple[Number, ...], ...]  # rectangular, with headings and blanks in place
     grid: Grid = field(repr=False)
     heading_rows: int = 0
-    types: tuple[Any, ...] = ()  # of each column; None where it has no one shape
+    types: tuple[FieldType | None, ...] = ()  # of each column; None where it has no one shape
     totals: tuple[Total, ...] = field(default=(), repr=False)
 
     @property

@@ -1,0 +1,69 @@
+"""The connected pieces of ink that are left when the rules are gone."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from digitpad.reading.documents.rules import bar
+
+_FAINTEST = 11  # darkness, of 255
+
+
+@dataclass(frozen=True)
+class Blots:
+    labels: np.ndarray  # of each pixel: 0 for paper, or else 1 more than its blot's index
+    boxes: np.ndarray  # (n, 4)
+    areas: np.ndarray
+    strengths: np.ndarray  # mean darkness
+
+    @property
+    def is_clear(self) -> np.ndarray:
+        """Not the paper's grain, nor what shows through from its other side."""
+        if not len(self.boxes):
+            return np.zeros(0, bool)
+        usual = weighted_median(self.strengths, np.sqrt(self.areas) * self.strengths)
+        return self.strengths > max(1.4 * _FAINTEST, 0.17 * usual)
+
+    def character_height(self) -> float:
+        """0 where there is no writing."""
+        widths, heights = sizes(self.boxes).T
+        likely = self.is_clear & (heights >= 7) & (widths < 4 * heights) & (heights < 5 * widths)
+        weights = heights * self.strengths
+        return weighted_median(heights[likely], weights[likely]) if likely.any() else 0.0
+
+
+def find_blots(ink: np.ndarray) -> Blots:
+    smooth = cv2.GaussianBlur(ink, (3, 3), 0)
+    # A stroke ends where it has faded to a part of its own darkness, be it pen or pencil.
+    floor = np.maximum(cv2.convertScaleAbs(cv2.dilate(smooth, bar(7, 7)), alpha=0.33), _FAINTEST)
+    inked = smooth > floor
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(inked.view(np.uint8))
+    corners, sides, areas = stats[1:, :2], stats[1:, 2:4], stats[1:, 4]
+    strengths = np.bincount(labels[inked], smooth[inked], count)[1:] / areas
+    return Blots(labels, np.hstack([corners, corners + sides]).astype(float), areas, strengths)
+
+
+def sizes(boxes: np.ndarray) -> np.ndarray:
+    return boxes[:, 2:] - boxes[:, :2]
+
+
+def middles(boxes: np.ndarray) -> np.ndarray:
+    return (boxes[:, :2] + boxes[:, 2:]) / 2
+
+
+def transposed(boxes: np.ndarray) -> np.ndarray:
+    return boxes[..., [1, 0, 3, 2]]
+
+
+def around(boxes: np.ndarray) -> np.ndarray:
+    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+
+
+def inside(boxes: np.ndarray, box: np.ndarray) -> np.ndarray:
+    """Which of the boxes have their middles in `box`."""
+    return ((box[:2] <= middles(boxes)) & (middles(boxes) < box[2:])).all(axis=1)
+
+
+def weighted_median(values: np.ndarray, weights: np.ndarray) -> float:
+    return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))

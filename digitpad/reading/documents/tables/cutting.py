@@ -1,0 +1,152 @@
+"""Each cell's writing, cut out whole and clean: no rule, and nothing of its neighbours."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from digitpad.ink.pictures import Picture
+from digitpad.reading.documents.rules import bar, darkness, without_rules
+from digitpad.reading.documents.tables.blots import around, find_blots, middles, sizes
+from digitpad.reading.documents.tables.flat_page import scaled
+from digitpad.reading.documents.tables.flattening import dense, mesh_points
+from digitpad.reading.documents.tables.grid import Grid
+from digitpad.reading.documents.tables.lanes import row_lanes
+from digitpad.reading.documents.tables.ownership import Pieces, share_out
+from digitpad.reading.documents.tables.table import Place
+from digitpad.reading.numbers.result import Box
+
+_PIXELS, _MOST_PIXELS = 1_500_000, 16_000_000  # of a table that is made flat
+_LOW_ROW, _GOOD_ROW, _HIGH_ROW = 36, 56, 110  # pixels
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """The writing of a cell that is not plainly blank."""
+
+    lines: tuple[Image.Image, ...]  # from the top down
+    main: int  # the line that would hold its number
+    box: Box  # of that line, in the picture
+    is_doubtful: bool  # as to which ink is the cell's, or whether it is ink at all
+    slant: float | None  # degrees from upright, where it is one straight stroke
+    is_slight: bool  # smaller than a digit, as a ditto mark is
+
+
+def cut_cells(picture: Picture, grid: Grid) -> dict[Place, Cutting]:
+    grey, across, down = _rectified(picture, grid)
+    row = float(np.median(np.diff(down)))
+    dark = darkness(_dark_on_light(grey, across, down), max(15, int(0.45 * row)))
+    spans = min(1.7 * row, 0.9 * np.ptp(across)), min(1.5 * row, 0.9 * np.ptp(down))
+    ink = without_rules(dark, int(spans[0]), int(spans[1]), max(5, int(0.2 * row)))
+    blots = find_blots(ink)
+    unit = float(np.clip(blots.character_height(), 0.15 * row, row))
+    pieces = share_out(blots, across, down, unit)
+    corners, cuttings = np.array(grid.corners), {}
+    for place, own in pieces.by_cell():
+        if not (lines := _lines(pieces, own, unit)):
+            continue
+        weights = [pieces.areas[line].sum() for line in lines]
+        main = int(np.argmax(weights))
+        box = around(pieces.boxes[lines[main]])
+        x = np.interp(box[[0, 2, 0, 2]], across, np.arange(len(across)))
+        y = np.interp(box[[1, 1, 3, 3]], down, np.arange(len(down)))
+        points = mesh_points(corners, x, y)
+        (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+        cuttings[place] = Cutting(
+            tuple(_image(ink, pieces, line, unit) for line in lines),
+            main,
+            (left, top, right, bottom),
+            place in pieces.disputed or len(lines) > 1 or not pieces.is_major[own].any(),
+            _slant(pieces, lines[main]),
+            bool(box[3] - box[1] < 0.55 * unit and box[2] - box[0] < unit),
+        )
+    return cuttings
+
+
+def _rectified(picture: Picture, grid: Grid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The table with straight lines and a margin, and the places of its column and row lines."""
+    corners = np.array(grid.corners)
+    heights = np.linalg.norm(np.diff(corners, axis=0), axis=2).mean(axis=1).clip(1)
+    widths = np.linalg.norm(np.diff(corners, axis=1), axis=2).mean(axis=0).clip(1)
+    row = float(np.median(heights))
+    margin = 0.4 * row
+    area = (heights.sum() + 2 * margin) * (widths.sum() + 2 * margin)
+    scale = min(max(math.sqrt(_PIXELS / area), _GOOD_ROW / row), 1, _HIGH_ROW / row)
+    scale = min(max(scale, min(_LOW_ROW / row, 2.5)), math.sqrt(_MOST_PIXELS / area))
+    grey = scaled(picture, min(scale * 1.4, 1))
+    corners = corners * np.divide(grey.shape[::-1], picture.size)
+    lines, places = [], []
+    for steps in (widths, heights):
+        lines.append(at := scale * np.cumsum([margin, *steps]))
+        ends = [0, *at, at[-1] + scale * margin]
+        indices = [-margin / steps[0], *range(len(at)), len(steps) + margin / steps[-1]]
+        places.append(np.interp(np.arange(math.ceil(ends[-1])), ends, indices))
+    x, y = dense(corners, *places)
+    return cv2.remap(grey, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE), *lines
+
+
+def _dark_on_light(grey: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.ndarray:
+    """With the cells that are printed light on dark made like the others."""
+    across, down = across.astype(int), down.astype(int)
+    for row, column in np.ndindex(len(down) - 1, len(across) - 1):
+        cell = grey[down[row] : down[row + 1], across[column] : across[column + 1]]
+        inset = len(cell) // 5 + 1
+        inner = np.sort(cell[inset:-inset:2, inset:-inset:2], axis=None).astype(float)
+        if len(inner) > 20:
+            darkest, ground, lightest = inner[np.int32(np.multiply((0.02, 0.4, 0.98), len(inner)))]
+            if lightest - ground > max(3 * (ground - darkest), 0.3 * lightest, 30):
+                cell[:] = lightest * (1 - ((cell - ground) / (lightest - ground)).clip(0, 0.85))
+    return grey
+
+
+def _lines(pieces: Pieces, own: np.ndarray, unit: float) -> list[np.ndarray]:
+    """A cell's pieces by their line of writing; none where they are only specks or a dash."""
+    major = own[pieces.is_major[own]]
+    if not len(major):
+        # Faint pencil falls into crumbs.
+        tall = np.ptp(pieces.boxes[own, 1::2]) > 0.5 * unit
+        faint = pieces.areas[own[sizes(pieces.boxes[own])[:, 1] > 0.25 * unit]].sum()
+        return [own] if tall and faint > 0.05 * unit**2 else []
+    boxes = pieces.boxes[major]
+    height, lanes = float(np.quantile(sizes(boxes)[:, 1], 0.75)), []
+    if np.ptp(boxes[:, 1::2]) > 1.6 * height:
+        lanes = row_lanes(boxes, height)
+    numbers = np.searchsorted(lanes, middles(pieces.boxes[own])[:, 1])
+    lines = []
+    for number in np.unique(numbers[pieces.is_major[own]]):
+        line = own[numbers == number]
+        body = around(pieces.boxes[line[pieces.is_major[line]]])
+        reach = (body[3] - body[1]) * np.array([-1.6, -0.15, 0.8, 0.45])
+        near = (middles(pieces.boxes[line]) > (body + reach)[:2]).all(axis=1)
+        lines.append(line[near & (middles(pieces.boxes[line]) < (body + reach)[2:]).all(axis=1)])
+    return lines
+
+
+def _image(ink: np.ndarray, pieces: Pieces, line: np.ndarray, unit: float) -> Image.Image:
+    """The ink around some pieces, less that of all others, on white."""
+    box = around(pieces.boxes[line])
+    height = box[3] - box[1]
+    left, top, right, bottom = (
+        (box + height * np.array([-0.5, -0.1, 0.2, 0.25])).clip(0).astype(int)
+    )
+    labels = pieces.labels[top : bottom + 1, left : right + 1]
+    own = np.isin(labels, line + 1)
+    others = cv2.dilate(((labels > 0) & ~own).view(np.uint8), bar(5, 5))
+    kept = cv2.dilate(own.view(np.uint8), bar(3, 3)) >= others
+    pixels = 255 - ink[top : bottom + 1, left : right + 1] * kept
+    margin = int(0.3 * max(height, 0.5 * unit))
+    return Image.fromarray(np.pad(pixels, margin, constant_values=255))
+
+
+def _slant(pieces: Pieces, line: np.ndarray) -> float | None:
+    line = line[pieces.areas[line] > 0.2 * pieces.areas[line].max()]
+    left, top, right, bottom = around(pieces.boxes[line]).astype(int)
+    y, x = np.nonzero(np.isin(pieces.labels[top:bottom, left:right], line + 1))
+    if len(x) < 8:
+        return None
+    (thickness, length), ways = np.linalg.eigh(np.cov(x, y))
+    if thickness > 0.02 * length:
+        return None
+    return math.degrees(math.atan2(abs(ways[0, 1]), abs(ways[1, 1])))

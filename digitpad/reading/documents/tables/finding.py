@@ -1,0 +1,109 @@
+"""From a picture to its grids: a table's rules, and the lanes in its writing where it has none."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
+from digitpad.ink.pictures import Picture
+from digitpad.reading.documents.tables.blots import middles, sizes, transposed, weighted_median
+from digitpad.reading.documents.tables.flat_page import flat_page
+from digitpad.reading.documents.tables.grid import Grid
+from digitpad.reading.documents.tables.lanes import Drift, column_lanes, row_lanes
+from digitpad.reading.documents.tables.regions import TableRegion, find_regions
+from digitpad.reading.documents.tables.ruling import Line, cut_share, distinct, merged
+
+Lanes = Callable[[np.ndarray, np.ndarray, bool], list[float]]
+"""Given the levelled boxes, which of them are in a band, and whether rules part the rest."""
+
+
+def find_grids(picture: Picture) -> list[Grid]:
+    """Whatever is laid out as a table, from the top down. No cell is read."""
+    page = flat_page(picture)
+    lattices = (_lattice(region) for region in find_regions(page))
+    return [Grid.of(page.flattening.to_picture(corners)) for corners in lattices]
+
+
+def _lattice(region: TableRegion) -> np.ndarray:
+    boxes = region.writing
+    unit = weighted_median(sizes(boxes)[:, 1], sizes(boxes)[:, 1])
+
+    def between_rows(level: np.ndarray, chosen: np.ndarray, _: bool) -> list[float]:
+        return row_lanes(level[chosen], unit)
+
+    def between_columns(level: np.ndarray, chosen: np.ndarray, ruled: bool) -> list[float]:
+        own = [transposed(level[chosen & (owners == row)]) for row in range(len(rows) + 1)]
+        return column_lanes(own, unit, 1.6 if ruled else 0.8)
+
+    rows = _lines(region.level, boxes, region.box, unit, 0.25, between_rows)
+    owners = _bands(rows, boxes)
+    sideways = transposed(boxes), transposed(region.box)
+    columns = _lines(region.upright, *sideways, unit, 0.5, between_columns)
+    x = np.tile([line.place for line in columns], (len(rows), 1))
+    for _ in range(3):  # to where each row line meets each column line
+        y = np.array([line.at(each) for line, each in zip(rows, x, strict=True)])
+        x = np.array([line.at(each) for line, each in zip(columns, y.T, strict=True)]).T
+    return np.dstack([_rising(x.T).T, _rising(y)])
+
+
+def _lines(
+    rules: list[Line], boxes: np.ndarray, box: np.ndarray, unit: float, blur: float, lanes: Lanes
+) -> list[Line]:
+    """The lines between rows, outer ones included; or between columns, if all is transposed."""
+    rules = _parting(rules, boxes, box, unit)
+    drift = Drift.of(middles(boxes), blur * unit)
+    level, ends = drift.level_boxes(boxes), (box[0] - unit, box[2] + unit)
+    bands, edges = _bands(rules, boxes), [box[1], *(rule.place for rule in rules), box[3]]
+    room, written = np.diff(edges), np.unique(bands)
+    found = {band: lanes(level, bands == band, False) for band in written}
+    whole = [band for band in written if not found[band]]
+    if len(whole) >= max(2, len(written) / 2):  # the rules part the table, with few exceptions
+        usual = np.median(room[whole])
+        found = {b: lanes(level, bands == b, True) for b in written if room[b] > 1.6 * usual}
+    lines = [drift.line(place, *ends) for places in found.values() for place in places]
+    # Where writing or room lies beyond the last rule, the table has no frame on that side.
+    for band, way, edge in ((0, -1, box[1]), (len(rules), 1, box[3])):
+        beyond = way * level[bands == band, 1::2]
+        if len(beyond) and (not rules or room[band] > 0.8 * unit):
+            place = way * (beyond.max() + 0.4 * unit)
+            lines.append(drift.line(place, *ends))
+        elif room[band] > 1.2 * unit:
+            outer = rules[0 if way < 0 else -1]
+            lines.append(Line(outer.along, outer.aside + edge - outer.place))
+    return sorted(rules + lines, key=lambda line: float(line.at(np.mean(ends))))
+
+
+def _parting(rules: list[Line], boxes: np.ndarray, box: np.ndarray, unit: float) -> list[Line]:
+    """The rules that cross the table, between its writing rather than through it."""
+    rules = [rule.between(box[0] - unit, box[2] + unit) for rule in rules]
+    rules = [r for r in rules if len(r.along) > 2 and box[1] - unit < r.place < box[3] + unit]
+    rules = [rule for rule in distinct(rules, 0.5 * unit) if rule.covers(box[0], box[2]) > 0.3]
+    single = boxes[sizes(boxes)[:, 1] < 1.5 * unit]
+    ignored, kept = cut_share(rules, single) > 0.2, []  # as a writer may ignore a notebook's lines
+    for rule in rules:
+        near = single[np.abs(middles(single)[:, 1] - rule.place) < 1.2 * unit]
+        trusted = len(near) < 4 or (rule.covers(box[0], box[2]) > 0.8 and not ignored)
+        if trusted or cut_share([rule], near) < 0.3:
+            kept.append(rule)
+    if len(kept) < 2:
+        return kept
+    # A double rule, or the gutter between two halves, is one line.
+    counts = np.bincount(_bands(kept, boxes), minlength=len(kept) + 1)[1:-1]
+    room = np.diff([rule.place for rule in kept])
+    usual = np.median(room[counts > 0]) if counts.any() else np.median(room)
+    thin = (room < min(0.55 * usual, 1.1 * unit)) & (counts <= 0.2 * np.median(counts))
+    thin |= room < min(0.4 * usual, 0.7 * unit)
+    starts = [0, *np.flatnonzero(~thin) + 1, len(kept)]
+    return [merged(kept[start:end]) for start, end in pairwise(starts)]
+
+
+def _bands(lines: list[Line], boxes: np.ndarray) -> np.ndarray:
+    """How many of the lines lie above the middle of each box."""
+    x, y = middles(boxes).T
+    return sum((line.at(x) < y for line in lines), np.zeros(len(boxes), int))
+
+
+def _rising(places: np.ndarray) -> np.ndarray:
+    """So that no line crosses the one before it."""
+    least = 3.0 * np.arange(len(places))[:, None]
+    return np.maximum.accumulate(places - least) + least

@@ -1,0 +1,86 @@
+"""From what each cell says alone to what it says in its table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from digitpad.reading.documents.field_type import FieldType
+from digitpad.reading.documents.sums import Term, settle_sum
+from digitpad.reading.documents.tables.shapes import shaped
+from digitpad.reading.documents.tables.table import Place, Total
+from digitpad.reading.documents.tables.totals import find_totals
+from digitpad.reading.numbers.result import Number
+
+Cells = dict[Place, Number]
+
+
+@dataclass(frozen=True)
+class Settled:
+    cells: Cells
+    types: tuple[FieldType | None, ...]
+    totals: tuple[Total, ...]
+
+
+def settle(read: Cells, rows: int, given: Sequence[FieldType | None]) -> Settled:
+    """`read` holds the cells that may be numbers, and `given` each column's type, if it is set."""
+    cells, _, _ = _by_column(read, given, set())
+    summed = {total.place for total in find_totals(_values(cells, rows, len(given)))}
+    cells, fits, types = _by_column(read, given, summed)
+    if odd := _odd_rows(fits, rows):
+        apart = {place for place in read if place[0] in odd and given[place[1]] is None}
+        usual = {place: number for place, number in read.items() if place not in apart}
+        cells, _, types = _by_column(usual, given, summed)
+        for row in odd:
+            places = sorted(place for place in apart if place[0] == row)
+            larger = {index for index, place in enumerate(places) if place in summed}
+            cells |= zip(places, shaped([read[p] for p in places], larger).numbers, strict=True)
+    totals = find_totals(_values(cells, rows, len(given)))
+    for total in totals:
+        places = [place for place in total.places if place in cells]
+        terms = [
+            Term(-1 if place == total.place else 1, cells[place], _adding(types[place[1]], odd))
+            for place in places
+        ]
+        cells |= zip(places, settle_sum(terms), strict=True)
+    return Settled(cells, types, totals)
+
+
+def _adding(kind: FieldType | None, odd: list[int]) -> FieldType:
+    return FieldType() if kind is None or odd else kind
+
+
+def _by_column(
+    read: Cells, given: Sequence[FieldType | None], summed: set[Place]
+) -> tuple[Cells, dict[Place, float], tuple[FieldType | None, ...]]:
+    cells: Cells = {}
+    fits: dict[Place, float] = {}
+    types = list(given)
+    for column, kind in enumerate(given):
+        places = sorted(place for place in read if place[1] == column)
+        if kind is not None:
+            cells |= {place: kind.choose(read[place]) for place in places}
+            continue
+        larger = {index for index, place in enumerate(places) if place in summed}
+        shape = shaped([read[place] for place in places], larger)
+        cells |= zip(places, shape.numbers, strict=True)
+        fits |= {p: fit for p, fit in zip(places, shape.fits, strict=True) if read[p].text}
+        types[column] = shape.type
+    return cells, fits, tuple(types)
+
+
+def _odd_rows(fits: dict[Place, float], rows: int) -> list[int]:
+    """Those that follow no column, such as a row of years: they have a shape of their own."""
+    by_row: list[list[float]] = [[] for _ in range(rows)]
+    for (row, _), fit in fits.items():
+        by_row[row].append(fit)
+    return [
+        row for row, each in enumerate(by_row) if len(each) >= 3 and np.quantile(each, 0.7) < 0.15
+    ]
+
+
+def _values(cells: Cells, rows: int, columns: int) -> np.ndarray:
+    values = np.full((rows, columns), np.nan)
+    for place, number in cells.items():
+        values[place] = np.nan if number.value is None else number.value
+    return values
