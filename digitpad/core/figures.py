@@ -27,6 +27,8 @@ class Plot:
     series: Sequence[Series]
     joined: bool = True
     log_x: bool = False
+    marks: Sequence[tuple[float, str]] = ()  # a named upright line at each x, such as an elbow
+    note: str = ""  # a sentence on how to read it
 
 
 @dataclass(frozen=True, eq=False)

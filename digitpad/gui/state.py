@@ -15,8 +15,10 @@ from digitpad.core.folders import home
 from digitpad.core.progress import Progress, Watch
 from digitpad.gui.jobs import Jobs, Lane
 from digitpad.ink.framing import Framing
+from digitpad.ink.strokes import Strokes
 from digitpad.model import store
 from digitpad.model.model import Model
+from digitpad.reading.digit.canvas_ink import Digit
 
 Value = TypeVar("Value")
 
@@ -52,20 +54,12 @@ class Kept:
         return " ".join(filter(None, parts))
 
 
-@dataclass(frozen=True, eq=False)
-class Digit:
-    """A picture of one digit, with ink high, that some page wants shown in Draw."""
-
-    image: np.ndarray
-    caption: str
-    framing: Framing | None  # of its dataset; None for a cut-out of any size
-
-
 class AppState(QObject):
     models_changed = Signal()
     current_changed = Signal()  # another model, or a new version of the same one
     datasets_changed = Signal()  # emit it after adding, changing or deleting a dataset
     code_changed = Signal()  # a user's file of algorithms or steps was opened, saved or closed
+    code_requested = Signal()  # emit it to have the user asked for such a file
     message = Signal(str, bool)  # the text, and whether it is an error
     page_requested = Signal(str)
     digit_opened = Signal(object)
@@ -77,6 +71,7 @@ class AppState(QObject):
         self.jobs.failed.connect(self.complain)
         self.models: list[Kept] = []
         self.current: Kept | None = None
+        self.drawing: Strokes = []  # the last digit that was drawn
         self.files = Lane(self.jobs)  # in order, so that a rename never brings back a deleted file
         self._refused: set[Path] = set()  # model files that would not open, and have been named
         self.looking = QTimer(self, interval=_LOOK_MS)
@@ -100,6 +95,11 @@ class AppState(QObject):
         except DigitpadError as error:
             self.complain(str(error))
             return None
+
+    def save_with(self, save: Callable[[Path], object], path: Path) -> None:
+        """Save a file at once, and say how that went."""
+        if self.attempt(lambda: [save(path)]):
+            self.tell(f"Saved {path}.")
 
     def train_on(self, source: str) -> None:
         """Show the Train page with this dataset chosen."""
@@ -151,19 +151,21 @@ class AppState(QObject):
     def keep(self, model: Model) -> None:
         """Save a new model, list it and make it the current one."""
 
-        def save(watch: Watch) -> tuple[Kept, BadFile | None]:
+        def save(watch: Watch) -> tuple[Kept, DigitpadError | None]:
             try:
                 path, named = store.store(model)
-            except BadFile as error:
+            except DigitpadError as error:
                 return Kept(model), error
             return Kept(named, path), None
 
-        def saved(outcome: tuple[Kept, BadFile | None]) -> None:
+        def saved(outcome: tuple[Kept, DigitpadError | None]) -> None:
             kept, error = outcome
             self._list(kept)
             self.choose(kept)
-            if error:
+            if isinstance(error, BadFile):
                 self.complain(f"{error} The model works until you quit; export it to keep it.")
+            elif error:  # a scikit-learn model, which no file can hold
+                self.tell("This kind of model is never saved; it works until you quit.")
 
         self.files.add(save, saved)
 
@@ -195,6 +197,11 @@ class AppState(QObject):
         path = kept.path
         self.files.add(lambda watch: store.delete(path) if path else None, unlist)
 
+    def retry_models(self) -> None:
+        """Open again, and without a word, those that may have lacked the user's own algorithm."""
+        if refused := sorted(self._refused - {kept.path for kept in self.models}):
+            self.files.add(partial(_load_stored, refused), news=self._list_loaded)
+
     def _load_new_models(self) -> None:
         known = self._refused | {kept.path for kept in self.models}
         if new := [path for path in sorted((home() / "models").glob("*.npz")) if path not in known]:
@@ -214,11 +221,12 @@ class AppState(QObject):
         self.models = [*self.models, *added]
         self.models_changed.emit()
         if self.current is None:
-            self.choose(added[0])
+            self.choose(self.models[0])
 
     def _list_loaded(self, news: list[Progress]) -> None:
         if loaded := [each.partial for each in news if isinstance(each.partial, Kept)]:
-            self._list(*loaded)
+            listed = {kept.path for kept in self.models}
+            self._list(*(kept for kept in loaded if kept.path not in listed))
 
 
 def _load_stored(paths: list[Path], watch: Watch) -> dict[Path, DigitpadError]:

@@ -1,14 +1,27 @@
 """The shell around the pages: tabs, the model in use, menus and messages."""
 
 from functools import partial
-from importlib.metadata import version
+from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QActionGroup, QCloseEvent, QGuiApplication, QIcon, QKeySequence
+from PySide6.QtGui import (
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QKeySequence,
+)
 from PySide6.QtWidgets import QFrame, QLabel, QMainWindow, QMenu, QStackedWidget, QTabBar
 
+import digitpad
 from digitpad.core.folders import bundled, home
+from digitpad.core.user_code import is_code
+from digitpad.gui.data.dropped import accept_as_copy, local_paths
 from digitpad.gui.guides import GUIDES
+from digitpad.gui.own_code import OwnCode
 from digitpad.gui.page import PAGES, Page, build_page, make_action
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import GAP, PAD, THEMES, apply_theme
@@ -18,6 +31,7 @@ from digitpad.gui.widgets.basics import column, combo, label, row
 from digitpad.model.model import Model
 
 _BUILT_AT_START = ("Draw", "Train")
+_CODE_FILES = "Python file (*.py)"
 _SMALLEST_TEXT, _LARGEST_TEXT, _TEXT_STEP = 0.875, 2.0, 0.125
 _DESIGNED_FOR = QSize(1280, 720)
 _TITLE_BAR = QSize(0, 32)  # the system adds it, and tells its height only once the window shows
@@ -65,6 +79,9 @@ class MainWindow(QMainWindow):
         state.current_changed.connect(self._list_models)
         for title in _BUILT_AT_START:
             self.page(title)
+        state.code_requested.connect(self._open_code)
+        self.own_code = OwnCode(state)
+        self.setAcceptDrops(True)
         state.load_models()
         last = state.recall("page", "")
         self.show_page(last if last in PAGES else "Draw")
@@ -98,6 +115,18 @@ class MainWindow(QMainWindow):
             self.setMinimumSize(self.minimumSizeHint() / self._growth)
         return super().event(event)
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _code_files(event):
+            accept_as_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        accept_as_copy(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        accept_as_copy(event)
+        for path in _code_files(event):
+            self.own_code.open(path)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self.state.remember("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         self.state.remember("page", self._title())
@@ -127,6 +156,11 @@ class MainWindow(QMainWindow):
         files = bar.addMenu("&File")
         files.addAction(act("&Import a model…", "Ctrl+Shift+I", self._import_model))
         files.addAction(act("&Export the model in use…", "Ctrl+Shift+E", self._export_model))
+        files.addSeparator()
+        files.addAction(act("&Open your own code…", "Ctrl+K", self._open_code))
+        files.addAction(act("&New starter file…", "Ctrl+Shift+K", self._write_starter))
+        closing = files.addMenu("&Close your own code")
+        files.aboutToShow.connect(partial(self._list_code, closing))
         files.addSeparator()
         files.addAction(act("&Quit", "Ctrl+Q", self.close))
         bar.addMenu(self._page_menu)
@@ -184,18 +218,39 @@ class MainWindow(QMainWindow):
         if self.state.current:
             dialogs.export_model(self, self.state, self.state.current)
 
+    def _open_code(self) -> None:
+        if path := dialogs.open_path(self, "Run a file of your algorithms and steps", _CODE_FILES):
+            self.own_code.open(path)
+
+    def _write_starter(self) -> None:
+        from digitpad.lab.starter import write_starter
+
+        path = dialogs.save_path(self, "Write a starter file", "homework", _CODE_FILES)
+        if path and self.state.attempt(lambda: [write_starter(path)]):
+            self.own_code.open(path)
+
+    def _list_code(self, menu: QMenu) -> None:
+        menu.clear()
+        menu.setEnabled(bool(self.own_code.files))
+        for path in self.own_code.files:
+            menu.addAction(str(path).replace("&", "&&"), partial(self.own_code.close, path))
+
     def _guide(self) -> None:
         dialogs.inform(self, f"The {self._title()} page", "\n\n".join(GUIDES[self._title()]))
 
     def _about(self) -> None:
         dialogs.inform(
             self,
-            f"digitpad {version('digitpad')}",
+            f"digitpad {digitpad.__version__}",
             "Read handwritten digits, and watch a machine learn to.\n\n"
             "MNIST is by Yann LeCun and Corinna Cortes (CC BY-SA 3.0). The optical digits are by "
             "E. Alpaydin and C. Kaynak (CC BY 4.0).\n\n"
             f"Your models and settings are in {home()}",
         )
+
+
+def _code_files(event: QDropEvent) -> list[Path]:
+    return [path for path in local_paths(event.mimeData()) if is_code(path.name)]
 
 
 def _growth_for(size: QSize) -> float:

@@ -1,22 +1,34 @@
-"""Why a model gave its answer: the cells that mattered, and the digits that it was like."""
+"""Why a model gave its answer: its working, the cells that mattered, and similar digits."""
 
 from itertools import product
 
 import numpy as np
 import scipy
 
+from digitpad.algorithms.contract import Case
 from digitpad.core.errors import BadData
-from digitpad.core.figures import ImageGrid
+from digitpad.core.figures import ImageGrid, Inside
 from digitpad.core.progress import Watch, stage_report, unwatched
 from digitpad.data.catalogue import load_dataset
 from digitpad.data.dataset import Dataset
-from digitpad.model.model import Model
+from digitpad.model.model import NOT_A_DIGIT, Model
 from digitpad.model.record import as_trained
 from digitpad.reading.digit.lesson_memory import embedding
 from digitpad.reading.digit.recogniser import Guess, Recogniser
 
 _PLACES = 15  # along each side, at most, where a patch is changed
 _SHORTLIST = 150
+
+
+def inside(guess: Guess, model: Model) -> list[Inside]:
+    """The algorithm's own figures of its work on this ink, the most telling first."""
+    x = model.preparation.apply(_grid(guess)[None])
+    labels = ["none" if label == NOT_A_DIGIT else str(label) for label in model.classes]
+    if model.cluster_names is not None:
+        labels = [[*labels, "?"][name] for name in model.cluster_names]
+    scores = model.algorithm.scores(model.learned, x)
+    case = Case(x[0], scores[0], labels, model.preparation.draw)
+    return model.algorithm.inside(model.learned, case)
 
 
 def important_cells(guess: Guess, model: Model, watch: Watch = unwatched) -> ImageGrid:

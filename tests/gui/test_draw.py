@@ -8,9 +8,20 @@ from PySide6.QtTest import QTest
 from digitpad.algorithms.naive_bayes import NaiveBayes
 from digitpad.data.catalogue import load_dataset
 from digitpad.gui.draw.examples import example
-from digitpad.gui.draw.insight import SPIKES
+from digitpad.reading import canvas_answer
 from digitpad.reading.digit.recogniser import recognise
-from tests.gui.driving import FOUR, LEFT, SEVEN, click, draw, press, settle, text_of, train
+from tests.gui.driving import (
+    FOUR,
+    LEFT,
+    SEVEN,
+    answer_dialog,
+    click,
+    draw,
+    press,
+    settle,
+    text_of,
+    train,
+)
 from tests.reference import drawings
 
 
@@ -133,6 +144,7 @@ def test_without_centring_a_digit_at_the_edge_loses_confidence_but_stays_on_the_
     assert centred[:, :6].any() and not moved[:, :6].any() and moved.sum() > 0.7 * centred.sum()
     assert text_of(window, "shift").endswith("4 cells right. Centred, it is a sure 7.")
     assert text_of(window, "certainty") != "Sure"
+    answer_dialog("Teach")
     press(window, "1")  # a lesson is centred, so centring comes back to show what it did
     assert verdict(window) == "1" and page.centring.isChecked()
     np.testing.assert_array_equal(page.stages.stages.grid, centred)
@@ -149,19 +161,13 @@ def test_a_slow_model_does_not_hold_up_the_pen(window, qtbot, monkeypatch):
     assert verdict(window).isdigit()
 
 
-def test_a_spiking_model_shows_its_spikes(window):
-    insight = window.page("Draw").insight
-    assert not insight.tabs.isTabVisible(SPIKES)
-    train(window, "spiking", "mnist16", neurons=20)
-    window.show_page("Draw")
-    draw(window, SEVEN)
-    settle(window)
-    counts = []
-    for _ in range(2):
-        press(window, "K")
-        settle(window)
-        counts.append(sum(len(series.y) for series in insight.view.figure.series))
-    assert 0 < counts[0] < counts[1]
+def test_the_number_reader_never_runs_on_the_gui_thread(window, monkeypatch):
+    threads, read = set(), canvas_answer.read
+    spy = lambda *args: threads.add(threading.current_thread()) or read(*args)  # noqa: E731
+    monkeypatch.setattr(canvas_answer, "read", spy)
+    draw(window, [[(0, 0), (300, 1)]], height=1)
+    assert verdict(window) == "?"
+    assert threads and threading.main_thread() not in threads
 
 
 def test_a_number_is_read_with_a_box_round_each_digit(window):

@@ -84,6 +84,7 @@ class Walk:
     def press_button(self):
         button = self._one_of(self._usable(QAbstractButton))
         if menu := getattr(button, "menu", lambda: None)():
+            menu.aboutToShow.emit()
             self._one_of(menu.actions()).trigger()
         elif button:
             click(button, QPoint(7, button.height() // 2))

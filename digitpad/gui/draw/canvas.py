@@ -3,10 +3,8 @@
 Qt turns a stylus or a finger into mouse events, so all three draw alike.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QMouseEvent,
@@ -15,17 +13,19 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPen,
     QPixmap,
+    QPolygonF,
     QResizeEvent,
     QTransform,
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from digitpad.gui.state import Digit
 from digitpad.gui.theme import PAD, RADIUS, colours
-from digitpad.gui.widgets.boxes import as_rect, box_at, paint_box
+from digitpad.gui.widgets.boxes import as_rect, box_at, paint_box, paint_brace
+from digitpad.gui.widgets.export import Drawing, Picture
 from digitpad.gui.widgets.pixels import coloured, draw_pixels, fitted
 from digitpad.ink.strokes import Strokes, bounds
-from digitpad.reading.numbers.result import Character
+from digitpad.reading.digit.canvas_ink import Digit
+from digitpad.reading.numbers.result import Box, Reading
 
 Content = tuple[np.ndarray, ...] | Digit
 
@@ -36,7 +36,7 @@ _CLICK = 3  # pixels: a hand shakes this much while it clicks
 _MOST_UNDONE = 200
 
 
-class Canvas(QWidget):
+class Canvas(QWidget, Picture):
     """Points are measured from the middle, in heights, so that resizing changes no drawing."""
 
     inked = Signal()  # the pen has moved, and is still down
@@ -54,7 +54,7 @@ class Canvas(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.content: Content = ()
         self._prompt = ""
-        self._characters: Sequence[Character] = ()
+        self._reading: Reading | None = None
         self._chosen = -1
         self._past: list[Content] = []
         self._future: list[Content] = []
@@ -70,7 +70,7 @@ class Canvas(QWidget):
         return bool(self._future)
 
     @property
-    def drawing(self) -> bool:
+    def pen_down(self) -> bool:
         return bool(self._wet)
 
     def strokes(self) -> Strokes:
@@ -83,15 +83,14 @@ class Canvas(QWidget):
         self._prompt = text
         self.update()
 
-    def show_boxes(self, characters: Sequence[Character], chosen: int) -> None:
-        self._characters, self._chosen = characters, chosen
+    def show_boxes(self, reading: Reading | None, chosen: int) -> None:
+        self._reading, self._chosen = reading, chosen
         self.update()
 
     def box_places(self) -> list[QRectF]:
         """Where each character's box is in the widget."""
-        margin, placing = _PEN * self._unit(), self._placing()
-        boxes = (placing.mapRect(as_rect(character.box)) for character in self._characters)
-        return [box.adjusted(-margin, -margin, margin, margin) for box in boxes]
+        characters = self._reading.characters if self._reading else ()
+        return [_placed(character.box, self._placing()) for character in characters]
 
     def show_content(self, content: Content) -> None:
         """Replace what is on the canvas, as one step that can be undone."""
@@ -112,12 +111,32 @@ class Canvas(QWidget):
             self._past.append(self.content)
             self._show(self._future.pop())
 
-    def paint_miniature(self, painter: QPainter, area: QRectF) -> None:
-        """The whole canvas, small, to show the ink's size and place."""
+    def paint_ink(self, painter: QPainter, area: QRectF) -> QTransform:
+        """The whole canvas in another place, which shows the ink's size and place on it."""
         place = fitted(QSizeF(self.size()), area)
-        size = (place.size() * self.devicePixelRatioF()).toSize()
-        small = self._ink_layer().scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
-        painter.drawPixmap(place.toRect(), small)
+        unit, middle = self._unit() * place.width() / self.width(), place.center()
+        placing = QTransform(unit, 0, 0, unit, middle.x(), middle.y())
+        if isinstance(self.content, Digit):
+            draw_pixels(painter, place, _pixels(self.content))
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipRect(area)
+        painter.setTransform(placing, combine=True)
+        painter.setPen(_pen())
+        for stroke in self._all_strokes():  # a dot needs two points that differ
+            points = [*stroke.tolist(), stroke[-1] + _PEN / 100]
+            painter.drawPolyline(QPolygonF([QPointF(*point) for point in points]))
+        painter.restore()
+        return placing
+
+    def drawing(self, room: QSize) -> Drawing:
+        def paint(painter: QPainter) -> None:
+            area = QRectF(QPointF(), QSizeF(room))
+            painter.fillRect(area, QColor(colours().well))
+            painter.setFont(self.font())
+            self._paint_boxes(painter, self.paint_ink(painter, area), room.height())
+
+        return room, paint
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -152,8 +171,7 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._ink_layer())
-            for index, place in enumerate(self.box_places()):
-                paint_box(painter, place, self._characters[index], index == self._chosen)
+            self._paint_boxes(painter, self._placing(), self.height())
             if not self.content and not self._wet:
                 font = painter.font()
                 font.setPixelSize(max(self.height() // 16, 12))
@@ -161,6 +179,16 @@ class Canvas(QWidget):
                 painter.setPen(QColor(colours().muted))
                 prompt = self._prompt or "Write a digit or a number here"
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, prompt)
+
+    def _paint_boxes(self, painter: QPainter, placing: QTransform, bottom: float) -> None:
+        if reading := self._reading:
+            for index, character in enumerate(reading.characters):
+                paint_box(
+                    painter, _placed(character.box, placing), character, index == self._chosen
+                )
+            for number in reading.numbers:
+                if len(reading.numbers) > 1 or not number.sure:
+                    paint_brace(painter, _placed(number.box, placing), number, bottom)
 
     def _placing(self) -> QTransform:
         return QTransform(self._unit(), 0, 0, self._unit(), self.width() / 2, self.height() / 2)
@@ -204,9 +232,7 @@ class Canvas(QWidget):
         painter = QPainter(layer)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setTransform(self._placing())
-        pen = QPen(QColor(colours().ink), _PEN, c=Qt.PenCapStyle.RoundCap)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        painter.setPen(pen)
+        painter.setPen(_pen())
         return painter
 
     def _ink_layer(self) -> QPixmap:
@@ -232,8 +258,21 @@ class Canvas(QWidget):
         if isinstance(self.content, Digit):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             inner = paper.adjusted(PAD, PAD, -PAD, -PAD)
-            image = self.content.image
-            draw_pixels(painter, inner, coloured(image / max(float(image.max()), 1)))
+            draw_pixels(painter, inner, _pixels(self.content))
+
+
+def _pixels(digit: Digit) -> np.ndarray:
+    return coloured(digit.image / max(float(digit.image.max()), 1))
+
+
+def _pen() -> QPen:
+    pen = QPen(QColor(colours().ink), _PEN, c=Qt.PenCapStyle.RoundCap)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    return pen
+
+
+def _placed(box: Box, placing: QTransform) -> QRectF:
+    return placing.mapRect(as_rect(box).adjusted(-_PEN, -_PEN, _PEN, _PEN))
 
 
 def _paint_piece(painter: QPainter, points: list[tuple[float, float]], index: int) -> None:

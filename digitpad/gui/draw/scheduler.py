@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from time import perf_counter, sleep
-from typing import TypeGuard
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,29 +11,34 @@ from PySide6.QtCore import QObject, Signal
 
 from digitpad.core.progress import Progress, Watch
 from digitpad.core.threads import single_threaded_blas
-from digitpad.gui.draw.guessing import Answer, Ink, one_digit, whole_number
 from digitpad.gui.jobs import Lane, explain
 from digitpad.gui.state import AppState, Kept
-from digitpad.ink.strokes import Strokes
+from digitpad.model.model import Model
+from digitpad.reading.canvas_answer import Answer, one_digit, whole_reading
+from digitpad.reading.digit.canvas_ink import Ink
 from digitpad.reading.read import read
 
-_QUICK_SECONDS = 0.016  # one frame
+FRAME_SECONDS = 0.016
 _RIGHT_OF_WAY_SECONDS = 0.04  # time enough to answer and to paint the answer
 _OTHERS_SECONDS = 0.3  # between the other models' answers, while the pen is down
-_MOST_QUICK_STROKES = 8  # a longer number takes more than a frame with any model
+_WIDEST_DIGIT, _MOST_STROKES = 1.1, 3  # its width in heights, and the strokes that it takes
 
 
 def warm_up(watch: Watch) -> None:
-    """Load the number reader, so that the first stroke does not wait for it."""
+    """Load the number reader, so that the first number does not wait for it."""
     with single_threaded_blas():
-        read([[(0, 0), (6, 0), (2, 10)]])
+        read([[(0, 0), (6, 0), (2, 10)], [(9, 0), (15, 0), (11, 10)]])
 
 
-class Asker(QObject):
-    """The model in use reads first, at once if it is known to be quick. Then the others answer."""
+class Scheduler(QObject):
+    """The model in use answers first, and then the others.
 
-    read = Signal(object)  # the Answer of the model in use
-    answered = Signal(object)  # a list of the others'
+    Only a quick model's guess at one digit is made on the GUI thread. The number reader, whose
+    time depends on the ink, always has a thread of its own.
+    """
+
+    read = Signal(object, object)  # the Kept in use, and its Answer
+    answered = Signal(object)  # a list of such pairs for the others
 
     def __init__(self, state: AppState, parent: QObject) -> None:
         super().__init__(parent)
@@ -51,66 +55,62 @@ class Asker(QObject):
         self._first.clear()
         if (kept := self._state.current) is None:
             return
+        is_digit = place < 0 and _is_like_one_digit(ink)
+        reader = partial(whole_reading, place=place)
         if pen_down:
-            how = one_digit if _is_tall(ink) and len(ink) <= 2 else partial(whole_number, place)
-            self._first.add(lambda watch: self._answer(how, kept, ink), self._follow_pen)
+            work = partial(self._answer, one_digit if is_digit else reader, kept, ink)
+            self._first.add(lambda watch: work(), partial(self._follow_pen, kept))
             return
-        reader = partial(self._answer, partial(whole_number, place), kept, ink)
-        quick = kept.built_in or self._cost(kept) < _QUICK_SECONDS
-        at_once = not ink or (quick and _is_light(ink))
-        if at_once and ink:
+        if not ink:
+            self._ask_others(kept, self._answer(one_digit, kept, ink))
+            return
+        if is_digit and self._cost(kept) < FRAME_SECONDS:
             self._others.clear()
             for job in self._state.jobs.running:  # each would take turns at the interpreter
                 job.rest(_RIGHT_OF_WAY_SECONDS)
-        if at_once and kept.built_in and (glance := self._glance(kept, ink)):
-            self.read.emit(glance)
-            self._first.add(lambda watch: sleep(_QUICK_SECONDS))  # the glance is painted first
-            at_once = False
-        if at_once:
-            self._ask_others(reader())
-        else:
-            self._first.add(lambda watch: reader(), self._ask_others)
+            self.read.emit(kept, self._answer(one_digit, kept, ink))
+            self._first.add(lambda watch: sleep(FRAME_SECONDS))  # that is painted first
+        elif is_digit:
+            guess = partial(self._answer, one_digit, kept, ink)
+            self._first.add(lambda watch: guess(), partial(self.read.emit, kept))
+        work = partial(self._answer, reader, kept, ink)
+        self._first.add(lambda watch: work(), partial(self._ask_others, kept))
 
-    def _glance(self, kept: Kept, ink: Ink) -> Answer | None:
-        """A sure answer to ink that is shaped like one digit, well before the reader agrees."""
-        answer = self._answer(one_digit, kept, ink) if _is_tall(ink) else None
-        return answer if answer and answer.guess and answer.guess.sure else None
-
-    def _follow_pen(self, first: Answer) -> None:
+    def _follow_pen(self, kept: Kept, first: Answer) -> None:
         if perf_counter() - self._others_asked < _OTHERS_SECONDS:
-            self.read.emit(first)
+            self.read.emit(kept, first)
         else:
-            self._ask_others(first)
+            self._ask_others(kept, first)
 
-    def _ask_others(self, first: Answer) -> None:
+    def _ask_others(self, asked: Kept, first: Answer) -> None:
         self._others.clear()
         self._others_asked = perf_counter()
-        self.read.emit(first)
-        others = sorted(
-            (each for each in self._state.models if each is not first.kept), key=self._cost
-        )
+        self.read.emit(asked, first)
+        others = sorted((each for each in self._state.models if each is not asked), key=self._cost)
 
         def work(watch: Watch) -> None:
             for kept in others:
-                watch(Progress("Asking", 0, partial=self._answer(one_digit, kept, first.ink)))
+                answer = self._answer(one_digit, kept, first.ink)
+                watch(Progress("Asking", 0, partial=(kept, answer)))
 
         if not first.ink:
-            self.answered.emit([one_digit(kept, []) for kept in others])
+            self.answered.emit([(kept, self._answer(one_digit, kept, [])) for kept in others])
         elif others:
             self._others.add(work, news=self._pass_on)
 
     def _cost(self, kept: Kept) -> float:
-        return self._seconds.get(kept, _QUICK_SECONDS)
+        """Of its last guess at one digit. Until there has been one, it is taken to be slow."""
+        return 0 if kept.built_in else self._seconds.get(kept, FRAME_SECONDS)
 
-    def _answer(self, how: Callable[[Kept, Ink], Answer], kept: Kept, ink: Ink) -> Answer:
+    def _answer(self, how: Callable[[Model, Ink], Answer], kept: Kept, ink: Ink) -> Answer:
         start = perf_counter()
         try:
             # One digit is too little to share out, and BLAS's threads stall on a busy core.
             with single_threaded_blas() if ink else nullcontext():
-                answer = how(kept, ink)
+                answer = how(kept.model, ink)
         except Exception as error:  # one broken model must not silence the others
-            answer = Answer(kept, ink, problem=explain(error))
-        if ink:
+            answer = Answer(kept.model, ink, problem=explain(error))
+        if ink and how is one_digit:
             self._seconds[kept] = perf_counter() - start
         return answer
 
@@ -118,13 +118,8 @@ class Asker(QObject):
         self.answered.emit([progress.partial for progress in news])
 
 
-def _is_tall(ink: Ink) -> TypeGuard[Strokes]:
-    """Whether it is strokes in the shape of one digit."""
+def _is_like_one_digit(ink: Ink) -> bool:
     if not isinstance(ink, list) or not ink:
-        return False
+        return True
     width, height = np.ptp(np.concatenate(ink), axis=0)
-    return bool(width <= height)
-
-
-def _is_light(ink: Ink) -> bool:
-    return not isinstance(ink, list) or len(ink) <= _MOST_QUICK_STROKES
+    return len(ink) <= _MOST_STROKES and bool(width <= _WIDEST_DIGIT * height)

@@ -2,11 +2,11 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from digitpad.gui.draw.canvas import Canvas
 from digitpad.gui.theme import GAP, PAD, TIGHT, colours
+from digitpad.gui.widgets.export import Painted
 from digitpad.gui.widgets.pixels import coloured, draw_pixels
 from digitpad.ink.framing import GRID16, Framing, Stages
 
@@ -31,13 +31,11 @@ def describe_shift(stages: Stages, framing: Framing, centring: bool) -> str:
     return f"The centre of mass moved {' and '.join(moves)}: from the ring to the dot."
 
 
-class StagesView(QWidget):
+class StagesView(Painted):
     """The last picture is the very array that the model gets."""
 
     def __init__(self, canvas: Canvas) -> None:
-        super().__init__()
-        self.setAccessibleName("The ink, cropped, centred and on the model's grid")
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        super().__init__("The ink, cropped, centred and on the model's grid")
         self.stages: Stages | None = None
         self._framing = GRID16
         self._third = "Centred"
@@ -51,34 +49,33 @@ class StagesView(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(300, 90)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter, size: QSize) -> None:
         framing, theme = self._framing, colours()
         grid = f"{framing.rows}×{framing.columns}, {'binary' if framing.binary else 'grey'}"
         line = self.fontMetrics().height() + TIGHT
-        side = min((self.width() - 3 * _ARROW) // 4, self.height() - line) - 2
-        gap = min((self.width() - 4 * side - 2) // 3, 2 * _ARROW)
-        left, top = (self.width() - 4 * side - 3 * gap) // 2, (self.height() - side - line) // 2
+        side = min((size.width() - 3 * _ARROW) // 4, size.height() - line) - 2
+        gap = min((size.width() - 4 * side - 2) // 3, 2 * _ARROW)
+        left, top = (size.width() - 4 * side - 3 * gap) // 2, (size.height() - side - line) // 2
         tiles = [QRectF(left + index * (side + gap), top, side, side) for index in range(4)]
-        with QPainter(self) as painter:
-            for tile, name in zip(tiles, ("Ink", "Cropped", self._third, grid), strict=True):
-                painter.fillRect(tile, QColor(theme.well))
-                painter.setPen(QColor(theme.muted))
-                caption = QRectF(tile.left() - gap / 2, tile.bottom() + TIGHT, side + gap, line)
-                painter.drawText(caption, Qt.AlignmentFlag.AlignHCenter, name)
-            if self.stages is not None:
-                self._paint_stages(painter, self.stages, tiles)
-            painter.setPen(QColor(theme.line))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRects(tiles)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(theme.muted), 1.5, c=Qt.PenCapStyle.RoundCap))
-            for tile in tiles[:-1]:
-                tip = QPointF(tile.right() + gap / 2 + 3, tile.center().y())
-                painter.drawPolyline([tip + QPointF(-6, -6), tip, tip + QPointF(-6, 6)])
+        for tile, name in zip(tiles, ("Ink", "Cropped", self._third, grid), strict=True):
+            painter.fillRect(tile, QColor(theme.well))
+            painter.setPen(QColor(theme.muted))
+            caption = QRectF(tile.left() - gap / 2, tile.bottom() + TIGHT, side + gap, line)
+            painter.drawText(caption, Qt.AlignmentFlag.AlignHCenter, name)
+        if self.stages is not None:
+            self._paint_stages(painter, self.stages, tiles)
+        painter.setPen(QColor(theme.line))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRects(tiles)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(theme.muted), 1.5, c=Qt.PenCapStyle.RoundCap))
+        for tile in tiles[:-1]:
+            tip = QPointF(tile.right() + gap / 2 + 3, tile.center().y())
+            painter.drawPolyline([tip + QPointF(-6, -6), tip, tip + QPointF(-6, 6)])
 
     def _paint_stages(self, painter: QPainter, stages: Stages, tiles: list[QRectF]) -> None:
         inset = [tile.adjusted(GAP, GAP, -GAP, -GAP) for tile in tiles]
-        self._canvas.paint_miniature(painter, inset[0])
+        self._canvas.paint_ink(painter, inset[0])
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         cropped = draw_pixels(painter, inset[1], coloured(stages.cropped))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
-from digitpad.gui.theme import TIGHT, colours
-from digitpad.reading.numbers.result import Box, Character
+from digitpad.gui.theme import GAP, TIGHT, colours
+from digitpad.reading.numbers.result import Box, Character, Number
 
 
 def as_rect(box: Box) -> QRectF:
@@ -37,3 +37,16 @@ def paint_box(painter: QPainter, place: QRectF, character: Character, chosen: bo
     painter.drawRoundedRect(tag, TIGHT, TIGHT)
     painter.setPen(QColor(theme.card))
     painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def paint_brace(painter: QPainter, place: QRectF, number: Number, bottom: float) -> None:
+    """A line under the characters of one number, with what it reads; never past `bottom`."""
+    theme, line = colours(), painter.fontMetrics().height()
+    level = min(place.bottom() + GAP, bottom - line - TIGHT)
+    ends = QPointF(place.left(), level), QPointF(place.right(), level)
+    up = QPointF(0, TIGHT)
+    painter.setPen(QPen(QColor(theme.muted if number.sure else theme.caution), 1.5))
+    painter.drawPolyline([ends[0] - up, *ends, ends[1] - up])
+    below = QRectF(ends[0], ends[1] + QPointF(0, line + TIGHT))
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+    painter.drawText(below, flags, number.text + ("" if number.sure else "?"))

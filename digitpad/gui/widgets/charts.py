@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QFont, QPainter, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from digitpad.core.figures import Bars, Plot, Series
@@ -52,6 +52,7 @@ class ChartView(pg.PlotWidget, Picture):
         if isinstance(figure, Plot) and _same_frame(before, figure):
             for index, (curve, series) in enumerate(zip(self._curves, figure.series, strict=True)):
                 curve.setData(*_points(series), **self._look(figure, series, index))
+            self.viewport().update()  # for its marks
             self.getViewBox().updateAutoRange()  # left to the painting, it would paint twice
         else:
             self.mark(None)
@@ -97,6 +98,8 @@ class ChartView(pg.PlotWidget, Picture):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if _is_named_points(self.figure):
             self._name_points(painter, self.figure)
+        if isinstance(self.figure, Plot):
+            self._paint_marks(painter, self.figure)
         for index, (series, place) in enumerate(zip(self.figure.series, self._key, strict=False)):
             painter.setPen(QColor(colours().text))
             painter.drawText(place.adjusted(scaled(SWATCH), 0, 0, 0), series.name)
@@ -105,6 +108,17 @@ class ChartView(pg.PlotWidget, Picture):
             symbol = "s" if isinstance(self.figure, Bars) else _symbol(index)
             drawSymbol(painter, symbol, scaled(9), pg.mkPen(None), pg.mkBrush(_colour(index)))
             painter.restore()
+
+    def _paint_marks(self, painter: QPainter, figure: Plot) -> None:
+        box, metrics = self.getViewBox(), self.fontMetrics()
+        area = box.sceneBoundingRect()
+        for index, (x, name) in enumerate(figure.marks):
+            left = box.mapViewToScene(QPointF(np.log10(x) if figure.log_x else x, 0)).x()
+            painter.setPen(QPen(QColor(colours().text), 1, Qt.PenStyle.DotLine))
+            painter.drawLine(QPointF(left, area.top()), QPointF(left, area.bottom()))
+            wide = metrics.horizontalAdvance(name) + GAP
+            start = left + GAP / 2 if left + wide < area.right() else left - wide + GAP / 2
+            painter.drawText(QPointF(start, area.top() + (index + 1) * metrics.height()), name)
 
     def _name_points(self, painter: QPainter, figure: Plot | Bars) -> None:
         box = self.getPlotItem().getViewBox()

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPainter
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from digitpad.core.files import replacing
 from digitpad.gui.theme import colours, scaled
@@ -39,13 +39,36 @@ class Picture:
         return room, paint
 
 
+class Painted(QWidget, Picture):
+    """A view that paints itself at any size, for the screen and for a slide alike."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def paint(self, painter: QPainter, size: QSize) -> None:
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.paint(painter, self.size())
+
+    def drawing(self, room: QSize) -> Drawing:
+        def paint(painter: QPainter) -> None:
+            painter.setFont(self.font())
+            self.paint(painter, room)
+
+        return room, paint
+
+
 class Slide:
     """It is taller than a screen only for a figure that needs to be."""
 
-    def __init__(self, view: Picture, font: QFont, title: str, subject: str) -> None:
+    def __init__(self, view: Picture, font: QFont, title: str, *subjects: str) -> None:
         self._font = font
-        below = textwrap.wrap(subject, _LETTERS, max_lines=3, placeholder="…")
-        self._lines = [(title, _TITLE), *((line, _SUBJECT) for line in below)]
+        below = (textwrap.wrap(each, _LETTERS, max_lines=3, placeholder="…") for each in subjects)
+        self._lines = [(title, _TITLE), *((line, _SUBJECT) for lines in below for line in lines)]
         self._top = _MARGIN + sum(3 * size // 2 for _, size in self._lines)
         room = _SLIDE - QSize(2 * _MARGIN, self._top + _MARGIN)
         size, self._paint_figure = view.drawing(room * scaled(_LAID_OUT) / room.width())

@@ -2,21 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from digitpad.core.figures import Bars, Figure, ImageGrid, Plot, Table
+from digitpad.core.figures import Bars, Evidence, ImageGrid, Inside, Layers, Plot, Race, Table
 from digitpad.gui.state import AppState
 from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.basics import Card, EmptyState, button
 from digitpad.gui.widgets.charts import ChartView
+from digitpad.gui.widgets.evidence_view import EvidenceView
 from digitpad.gui.widgets.export import Picture, Slide
 from digitpad.gui.widgets.image_grid import ImageGridView
+from digitpad.gui.widgets.layers_view import LayersView
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
+from digitpad.gui.widgets.race_view import RaceView
 from digitpad.gui.widgets.table import Sheet, TableView
 from digitpad.gui.widgets.view_tabs import ViewTabs
 
@@ -26,12 +27,15 @@ _VIEWS: dict[type, type[QWidget]] = {
     ImageGrid: ImageGridView,
     Table: TableView,
     Matrix: MatrixView,
+    Layers: LayersView,
+    Evidence: EvidenceView,
+    Race: RaceView,
 }
 
 
-def _colour_key(figure: object) -> str:
-    signed = isinstance(figure, ImageGrid) and figure.signed
-    return "Orange is positive, and blue is negative." if signed else ""
+def _how_to_read(figure: object) -> str:
+    key = "Orange is positive, and blue is negative." if getattr(figure, "signed", False) else ""
+    return f"{getattr(figure, 'note', '')} {key}".strip()
 
 
 class FigureCard(Card):
@@ -59,7 +63,7 @@ class FigureCard(Card):
         """The view on show, or the empty state."""
         return self._stack.currentWidget()
 
-    def show_figure(self, figure: Figure | Matrix, note: str = "") -> None:
+    def show_figure(self, figure: Inside | Matrix, note: str = "") -> None:
         kind = _VIEWS[type(figure)]
         view: Any = next((view for view in self._views if isinstance(view, kind)), None)
         if view is None:
@@ -67,7 +71,7 @@ class FigureCard(Card):
             self._views.append(view)
             self._stack.addWidget(view)
         view.show_figure(figure)
-        self.show_view(view, figure.title, f"{note} {_colour_key(figure)}".strip())
+        self.show_view(view, figure.title, f"{note} {_how_to_read(figure)}".strip())
 
     def show_empty(self) -> None:
         self.show_view(self.empty, self._empty_title, "")
@@ -78,7 +82,7 @@ class FigureCard(Card):
         if isinstance(self.view, Sheet):
             self.view.copy()
         else:
-            QGuiApplication.clipboard().setImage(self._slide().image())
+            QGuiApplication.clipboard().setImage(self.slide().image())
         self._state.tell("Copied to the clipboard.")
 
     def save(self) -> None:
@@ -86,7 +90,8 @@ class FigureCard(Card):
             return
         path = dialogs.save_path(self, "Save", self.view.figure.title, self.view.file_kinds)
         if path and self.view is not self.empty:  # a job may have emptied it meanwhile
-            self._state.attempt(partial(self._save_as, path))
+            as_slide = isinstance(self.view, Picture) and path.suffix.lower() != ".csv"
+            self._state.save_with((self.slide() if as_slide else self.view).save, path)
 
     def show_view(self, widget: QWidget, title: str, note: str) -> None:
         self._stack.setCurrentWidget(widget)
@@ -94,20 +99,14 @@ class FigureCard(Card):
         for control in (self.copy_button, self.save_button):
             control.setVisible(widget is not self.empty)
 
-    def _slide(self) -> Slide:
+    def slide(self) -> Slide:
         figure = self.view.figure
-        subject = " · ".join(filter(None, [self.subject, _colour_key(figure)]))
-        return Slide(self.view, self.font(), figure.title, subject)
-
-    def _save_as(self, path: Path) -> None:
-        as_slide = isinstance(self.view, Picture) and path.suffix.lower() != ".csv"
-        (self._slide() if as_slide else self.view).save(path)
-        self._state.tell(f"Saved {path}.")
+        return Slide(self.view, self.font(), figure.title, self.subject, _how_to_read(figure))
 
 
 @dataclass(frozen=True, eq=False)
 class Tab:
-    figure: Figure | Matrix
+    figure: Inside | Matrix
     note: str = ""
 
 

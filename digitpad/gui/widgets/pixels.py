@@ -1,10 +1,10 @@
-"""Arrays as pictures, in the theme's colours."""
+"""Arrays as pictures with captions, in the theme's colours."""
 
 from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
 from digitpad.gui.theme import colours
 
@@ -21,12 +21,12 @@ def _ramp(stops: tuple[str, ...]) -> np.ndarray:
     return alpha << 24 | red << 16 | green << 8 | blue
 
 
-def coloured(images: np.ndarray, signed: bool = False) -> np.ndarray:
-    """32-bit colours for ink from 0 to 1. A signed picture is scaled by its own largest value."""
+def coloured(images: np.ndarray, signed: bool = False, peak: float | None = None) -> np.ndarray:
+    """32-bit colours for ink from 0 to 1. A signed picture is scaled by `peak`, or by its own."""
     theme = colours()
     stops: tuple[str, ...] = (theme.well, theme.ink)
     if signed:
-        peaks = np.abs(images).max(axis=(-2, -1), keepdims=True)
+        peaks = peak or np.abs(images).max(axis=(-2, -1), keepdims=True)
         images = 0.5 + images / (2 * np.where(peaks > 0, peaks, 1))
         stops = (theme.series[0], theme.well, theme.series[1])
     levels = np.clip(np.nan_to_num(images * np.float32(254) + 0.5), 0, 254)
@@ -49,3 +49,13 @@ def draw_pixels(painter: QPainter, area: QRectF, pixels: np.ndarray) -> QRectF:
         image = image.scaled(place.size().toSize() * 2)  # or a viewer would blur the pixels
     painter.drawImage(place, image)
     return place
+
+
+def write(painter: QPainter, area: QRectF, text: str, strong: bool = False) -> None:
+    """One centred line of a caption, cut short if it must be."""
+    font = painter.font()
+    font.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
+    painter.setFont(font)
+    painter.setPen(QColor(colours().text if strong else colours().muted))
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
+    painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)

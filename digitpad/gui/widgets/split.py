@@ -14,9 +14,13 @@ def one_above_another(*parts: tuple[QWidget, int]) -> QSplitter:
     return _split(Qt.Orientation.Vertical, parts)
 
 
+def set_shares(splitter: QSplitter, *shares: int) -> None:
+    splitter.setSizes([1000 * share for share in shares])  # scaled down to fit, in proportion
+
+
 def _split(orientation: Qt.Orientation, parts: tuple[tuple[QWidget, int], ...]) -> QSplitter:
     splitter = QSplitter(orientation, handleWidth=PAD, childrenCollapsible=False)
     for widget, _ in parts:
         splitter.addWidget(widget)
-    splitter.setSizes([1000 * share for _, share in parts])  # scaled down to fit, in proportion
+    set_shares(splitter, *(share for _, share in parts))
     return splitter

@@ -37,6 +37,8 @@ class Guess:
     classes: np.ndarray
     probabilities: np.ndarray  # of `classes`; what they lack of 1 is the chance of no digit
     stages: Stages | None  # None where there is no ink
+    threshold: float | None = None  # the confidence from which it is sure; None if it never is
+    reason: str = ""  # one sentence on what "sure" rests on
     lesson: Lesson | None = None  # the one that decided the answer, if one did
     untaught: "Guess | None" = None  # beside a lesson: the answer that it changed
 
@@ -74,6 +76,21 @@ class Recogniser:
     def memory(self) -> Memory | None:
         """The lessons that it follows by now, if there are any."""
         return stored_memory(self.model) if self.shipped else None
+
+    @property
+    def reads_digits(self) -> bool:
+        """Whether all its answers are digits, so that several of them make a number."""
+        return set(map(str, self.model.classes[self.model.is_answer])) <= set("0123456789")
+
+    def objection(self, strokes: Strokes, digit: int, prompted: bool = False) -> Guess | None:
+        """The answer that a lesson would contradict, where it is firm enough to ask first.
+
+        A prompt is easily misread, so there it is enough that the digit is out of the running.
+        """
+        guess = self.guess(strokes)
+        chance = guess.probabilities[guess.classes == digit].sum()
+        is_firm = guess.sure or (prompted and guess.confidence > 0.5 and chance < _WORTH_NAMING)
+        return guess if is_firm and guess.digit not in (None, digit) else None
 
     def guess(self, strokes: Iterable[Any]) -> Guess:
         """The digit in strokes of (x, y) points, with y downwards, at any scale."""
