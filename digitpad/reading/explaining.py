@@ -88,7 +88,7 @@ def _spans(side: int) -> np.ndarray:
 
 def _training_digits(model: Model) -> Dataset:
     data = load_dataset(model.origin.data)
-    if data.fingerprint() == model.origin.fingerprint:
+    if model.origin.is_from(data):
         return as_trained(data, model.origin)
     if data.framing.shape != model.framing.shape:
         raise BadData(f"{data.title} has changed since the model was trained on it.")

@@ -36,6 +36,7 @@ def test_a_drawn_digit_is_read_and_undo_redo_and_clear_work(window):
     assert verdict(window) == "4"
     page = window.page("Draw")
     assert page.answer.bars.shares.argmax() == 4
+    assert text_of(window, "reason") == "Sure from 95.0%." and page.answer.bars.threshold == 0.95
     assert page.answer.verdict.accessibleName() == "Answer: 4"
     press(window, "Ctrl+Z")
     assert len(page.canvas.strokes()) == 1

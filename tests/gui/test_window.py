@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLabel
 
 import digitpad
@@ -68,6 +69,18 @@ def test_every_page_fits_and_is_named_and_has_shortcuts(window):
             assert named or not each.isVisible(), (title, each)
     assert window.minimumSizeHint().width() <= 1280
     assert window.minimumSizeHint().height() <= 660
+
+
+def test_no_shortcut_swallows_an_altgr_character_or_another_shortcut(window):
+    """Windows reports AltGr as Ctrl+Alt, and it types | or @ on many keyboards."""
+    pages = [window.page(title) for title in PAGES]
+    shared = window.findChildren(QAction, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    keys = [key for each in window.findChildren(QAction) for key in each.shortcuts()]
+    keys += [key for each in window.findChildren(QShortcut) for key in each.keys()]  # noqa: SIM118
+    assert len(keys) > 60 and not [key for key in keys if "Ctrl+Alt" in key.toString()]
+    for page in pages:
+        taken = [key.toString() for each in (*shared, *page.actions()) for key in each.shortcuts()]
+        assert not [key for key in taken if taken.count(key) > 1], page.accessibleName()
 
 
 def test_f1_says_what_to_try_on_the_page(window):

@@ -36,7 +36,9 @@ Ink = Strokes | Digit | Uncentred
 def guess_ink(recogniser: Recogniser, ink: Ink) -> Guess:
     framing = recogniser.model.framing
     if isinstance(ink, Uncentred):
-        return recogniser.guess_framed(_left_in_place(framing.strokes(ink.strokes), ink.strokes))
+        return recogniser.guess_framed(
+            _left_in_place(framing.strokes(ink.strokes), ink.strokes), "pen"
+        )
     if not isinstance(ink, Digit):
         return recogniser.guess(ink)
     if ink.framing is None or not framing.resembles(ink.framing) or not ink.image.any():
@@ -45,7 +47,7 @@ def guess_ink(recogniser: Recogniser, ink: Ink) -> Guess:
     image, stages = ink.image, framing.picture(ink.image)
     row, column = centres_of_mass(image[None])[0].tolist()
     as_it_is = replace(stages, centre=(row, column), shift=(0, 0), centred=image, grid=image)
-    return recogniser.guess_framed(as_it_is)
+    return recogniser.guess_framed(as_it_is, "dataset")
 
 
 def _left_in_place(stages: Stages, strokes: Strokes) -> Stages:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from digitpad.ink.strays import without_strays
 from digitpad.ink.strokes import Strokes, as_strokes, is_longer
 from digitpad.model.model import Model
 from digitpad.model.store import as_model, built_in_model
+from digitpad.model.sureness import Sureness, sureness
 from digitpad.reading.digit.hooks import hook_log_odds
 from digitpad.reading.digit.lesson_memory import Memory, stored_memory
 
@@ -25,6 +26,8 @@ _CLOSE_SECOND = -0.2  # log-odds: 45 to 55
 _WORTH_NAMING = 0.02  # the least probability at which a runner-up is named
 
 Label = int | str
+Source = Literal["pen", "picture", "dataset"]
+"""Where ink came from; "dataset" is a sample of the kind that the model was tested on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,9 +104,13 @@ class Recogniser:
         ink = np.asarray(ink)
         if ink.ndim != 2 or ink.dtype.kind not in "buif" or not np.isfinite(ink).all():
             raise BadData("A picture must be finite numbers of shape (rows, columns).")
-        return self.guess_framed(self.model.framing.picture(ink) if (ink > 0).any() else None)
+        return self.guess_framed(
+            self.model.framing.picture(ink) if (ink > 0).any() else None, "picture"
+        )
 
-    def guess_framed(self, stages: Stages | None, drawing: Strokes | None = None) -> Guess:
+    def guess_framed(
+        self, stages: Stages | None, source: Source, drawing: Strokes | None = None
+    ) -> Guess:
         """The answer to ink that is already framed. `drawing` is its strokes, if it has any."""
         model = self.model
         if stages is None:
@@ -114,11 +121,11 @@ class Recogniser:
         if drawing and self.shipped:
             self._doubt_hook(scores[0], drawing)
         rejection = _REJECTED_TANGLE if drawing and is_longer(drawing, _TANGLE) else _REJECTED
-        untaught = self._verdict(scores, stages, rejection)
+        untaught = self._verdict(scores, stages, source, rejection)
         if (memory := self.memory) is None:
             return untaught
         likeness = memory.likeness(stages.grid[None])
-        guess = self._verdict(memory.rescored(likeness, scores), stages, rejection)
+        guess = self._verdict(memory.rescored(likeness, scores), stages, source, rejection)
         taught = np.flatnonzero(memory.labels == guess.digit)
         if not len(taught) or (guess.digit == untaught.digit and guess.sure <= untaught.sure):
             return guess
@@ -138,15 +145,21 @@ class Recogniser:
             odds = min(hook_log_odds(drawing), _CLOSE_SECOND) / self.model.calibration.scale
             scores[one] = max(scores[one], scores[seven] + odds)
 
-    def _verdict(self, scores: np.ndarray, stages: Stages, rejection: float) -> Guess:
+    def _verdict(
+        self, scores: np.ndarray, stages: Stages, source: Source, rejection: float
+    ) -> Guess:
         is_digit, calibration = self.model.is_answer, self.model.calibration
         classes = self.model.classes[is_digit]
         probabilities = calibration.probabilities(scores)[0, is_digit]
         rejected, confidence = 1 - float(probabilities.sum()), float(probabilities.max())
         if rejected >= rejection:
             return Guess(None, rejected, False, classes, probabilities, stages)
-        digit, sure = classes[probabilities.argmax()].item(), confidence >= calibration.sure
-        return Guess(digit, confidence, sure, classes, probabilities, stages)
+        digit = classes[probabilities.argmax()].item()
+        judged = sureness(self.model, digit, confidence, stages.cropped, source == "pen")
+        if source == "dataset" and (threshold := calibration.sure) <= 1:
+            judged = Sureness(confidence >= threshold, threshold, f"Sure from {threshold:.1%}.")
+        grounds = judged.threshold, judged.reason
+        return Guess(digit, confidence, judged.sure, classes, probabilities, stages, *grounds)
 
 
 def recognise(strokes: Iterable[Any], model: Recogniser | Model | PathLike | None = None) -> Guess:
@@ -162,7 +175,7 @@ def recognise_all(strokes: Iterable[Any], models: Sequence[Recogniser | Model]) 
     drawing, recognisers = without_strays(as_strokes(strokes)), list(map(Recogniser.of, models))
     framings = {each.model.framing for each in recognisers}
     stages = {framing: framing.strokes(drawing) if drawing else None for framing in framings}
-    return [each.guess_framed(stages[each.model.framing], drawing) for each in recognisers]
+    return [each.guess_framed(stages[each.model.framing], "pen", drawing) for each in recognisers]
 
 
 def recognise_picture(ink: np.ndarray, model: Model | PathLike | None = None) -> Guess:
