@@ -4,6 +4,8 @@ GUIDES = {
     "Draw": (
         "Write a digit or a number. A model never sees your ink, only the last of the four "
         "pictures under the canvas.",
+        "Look inside: the model's working follows your pen. Point at a unit of a network to light "
+        "the cells that it sees. Each algorithm that you train shows something else.",
         "Break it: write a digit on its side, or a letter. Why shows the cells that decided the "
         "answer, and Similar the training digits that yours was like.",
         "Teach it: press the right digit's key. The built-in model follows at once, and U undoes "
@@ -12,9 +14,12 @@ GUIDES = {
         "cells, and to most models that is another digit.",
     ),
     "Read": (
-        "Open, drop or paste pictures of handwritten numbers. The unsure ones come first.",
-        "Press Enter to accept a reading, or type over it and press Enter. Then export the list.",
-        "Drag a rectangle over a picture to read only that part.",
+        "Open, drop or paste scans, photos or PDFs, and choose whether they hold numbers, tables "
+        "or a form. Ctrl+T opens a sample of each.",
+        "Enter accepts a cell, or what you type over it, and goes to the next one that is unsure "
+        "or breaks a sum. Then export the list.",
+        "The wheel zooms the page. Drag a rectangle over plain numbers to read only that part, or "
+        "double-click a digit to see it on Draw.",
     ),
     "Train": (
         "Choose a dataset and an algorithm, and press Train. A classifier learns from labels; a "

@@ -75,7 +75,7 @@ class AppState(QObject):
         self.files = Lane(self.jobs)  # in order, so that a rename never brings back a deleted file
         self._refused: set[Path] = set()  # model files that would not open, and have been named
         self.looking = QTimer(self, interval=_LOOK_MS)
-        self.looking.timeout.connect(lambda: self.files.busy or self._load_new_models())
+        self.looking.timeout.connect(self._load_new_models)
         self._settings = QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat, self)
 
     def tell(self, text: str) -> None:
@@ -96,10 +96,15 @@ class AppState(QObject):
             self.complain(str(error))
             return None
 
-    def save_with(self, save: Callable[[Path], object], path: Path) -> None:
+    def save_with(self, save: Callable[[Path], object], path: Path) -> bool:
         """Save a file at once, and say how that went."""
-        if self.attempt(lambda: [save(path)]):
-            self.tell(f"Saved {path}.")
+        try:
+            save(path)
+        except DigitpadError as error:
+            self.complain(str(error))
+            return False
+        self.tell(f"Saved {path}.")
+        return True
 
     def train_on(self, source: str) -> None:
         """Show the Train page with this dataset chosen."""
@@ -203,6 +208,8 @@ class AppState(QObject):
             self.files.add(partial(_load_stored, refused), news=self._list_loaded)
 
     def _load_new_models(self) -> None:
+        if self.files.busy and self.looking.isActive():  # a file of ours may not be listed yet
+            return
         known = self._refused | {kept.path for kept in self.models}
         if new := [path for path in sorted((home() / "models").glob("*.npz")) if path not in known]:
             self.files.add(partial(_load_stored, new), self._refuse, self._list_loaded)

@@ -226,7 +226,7 @@ class MainWindow(QMainWindow):
         from digitpad.lab.starter import write_starter
 
         path = dialogs.save_path(self, "Write a starter file", "homework", _CODE_FILES)
-        if path and self.state.attempt(lambda: [write_starter(path)]):
+        if path and self.state.save_with(write_starter, path):
             self.own_code.open(path)
 
     def _list_code(self, menu: QMenu) -> None:

@@ -31,6 +31,7 @@ from digitpad.gui.draw.examples import example
 from digitpad.gui.page import PAGES
 from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.dataset_picker import DatasetPicker
+from digitpad.reading.numbers import second_reader_file
 from tests.gui.driving import LEFT, click, draw, settle
 
 KEYS = [getattr(Qt.Key, f"Key_{name}") for name in ("Left", "Down", "Return", "Escape", "3", "Tab")]
@@ -196,6 +197,7 @@ class Walk:
             (dialogs, "confirm", lambda *_: self.rng.random() < 0.8),
             (QDesktopServices, "openUrl", lambda _: True),
             (semeion, "download", refuse),
+            (second_reader_file, "download", refuse),
             (study_results, "run_study", refuse),
             (logging.getLogger("digitpad"), "error", note_fault),
             (sys, "excepthook", lambda kind, error, traceback: self.faults.append(error)),
