@@ -20,7 +20,7 @@ from digitpad.core.files import PathLike, new_archive_path, replacing
 from digitpad.core.folders import home
 from digitpad.data.dataset import Dataset
 from digitpad.data.imports import checked_name, free_name
-from digitpad.data.labels import BadLabel, clean_labels
+from digitpad.data.labels import BadLabel, clean_labels, clean_writers
 from digitpad.ink.framing import GRID16
 from digitpad.ink.strays import without_strays
 from digitpad.ink.strokes import Strokes, as_strokes
@@ -120,7 +120,7 @@ def load(collection: Collection) -> Dataset:
         np.array([drawing.grid for drawing in found]),
         clean_labels(collection.name, np.array([drawing.label for drawing in found])),
         GRID16,
-        writers=np.array([drawing.writer or "unnamed" for drawing in found]),
+        writers=clean_writers(np.array([drawing.writer for drawing in found])),
         drawn=True,
     )
 

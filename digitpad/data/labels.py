@@ -1,6 +1,7 @@
 """Labels as files store them, made into whole numbers or text."""
 
 import re
+import unicodedata
 
 import numpy as np
 
@@ -65,10 +66,20 @@ def clean_labels(name: str, stored: np.ndarray) -> np.ndarray:
     return np.array(found, dtype=np.int64 if numbers else str)[which]
 
 
+def clean_writers(stored: np.ndarray | None) -> np.ndarray | None:
+    """One spelling for each name; None if there is no name at all."""
+    if stored is None:
+        return None
+    spellings, which = np.unique(stored, return_inverse=True)
+    names = [" ".join(unicodedata.normalize("NFC", each).split()) for each in spellings.tolist()]
+    return np.array([name or "unnamed" for name in names])[which] if any(names) else None
+
+
 def _label(spelling: object) -> int | str:
     if isinstance(spelling, bytes):
         spelling = spelling.decode(errors="replace")
     text = str(int(spelling) if isinstance(spelling, bool) else spelling).strip()
+    text = unicodedata.normalize("NFC", text)
     if text.lower() in _MISSING or _SPREADSHEET_ERROR.fullmatch(text):
         raise ValueError("no label")
     if len(text) > MAX_LABEL_LENGTH:

@@ -15,6 +15,7 @@ from digitpad.data.formats.arrays import array_part
 from digitpad.data.formats.containers import read_parts
 from digitpad.data.formats.contract import Part
 from digitpad.data.formats.roles import listed
+from digitpad.data.labels import clean_writers
 from digitpad.data.limits import check_size
 from digitpad.data.options import AUTO, ImportOptions
 from digitpad.data.pixels import (
@@ -105,7 +106,9 @@ def interpret(path: Path, parts: Sequence[Part], options: ImportOptions) -> Impo
     framing = train.framing or measure_framing(images[0])
     source = options.source(path.resolve())
     data, *test = (
-        Dataset(source, pixels, named, framing, writers=part.writers, drawn=part.drawn)
+        Dataset(
+            source, pixels, named, framing, writers=clean_writers(part.writers), drawn=part.drawn
+        )
         for pixels, named, part in zip(images, labels, used, strict=True)
     )
     data = replace(data, test=test[0] if test else None)

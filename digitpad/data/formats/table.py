@@ -183,9 +183,7 @@ class _Rows:
         self._cells[rows], self.numbers[rows], self.count = cells, numbers, rows.stop
 
     def writers(self) -> np.ndarray | None:
-        return (
-            np.char.strip(self._cells[: self.count, -1].astype(str)) if self._head.writer else None
-        )
+        return self._cells[: self.count, -1].astype(str) if self._head.writer else None
 
     def finish(self) -> tuple[np.ndarray, np.ndarray | None, str]:
         """The pixels, the labels as they are written, and where those were."""

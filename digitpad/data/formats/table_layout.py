@@ -146,7 +146,7 @@ class Head:
     def _is_no_pixel(self, column: int, columns: list[int]) -> bool:
         middle = columns[len(columns) // 2]
         unlike = _pattern(self._headings[column]) != _pattern(self._headings[middle])
-        outside = (column < middle) and any(each not in columns for each in self.used[1:_EDGE])
+        outside = any(column < each and each not in columns for each in self.used[1:_EDGE])
         return unlike or outside or bool(np.isnan(self._numbers(column)).all())
 
     def _with_headed_shape(self, options: ImportOptions) -> ImportOptions:

@@ -28,6 +28,9 @@ SAVED = {
     "R": table(INDEX + 1, Y, X, header=[f'"{text}"' for text in KAGGLE]),
     "file names": table([f"scan{at}.png" for at in INDEX], Y, X),
     "a writer column": table(Y, X, ["ann", "bo"] * 20, header=[*KAGGLE, "writer"]),
+    "a writer first, and a mark last": table(
+        Y, ["ann"] * 40, X, Y % 2, header=["label", "writer", *headings(X), "ok"]
+    ),
     "columns sorted as text": table(
         Y, X.reshape(40, -1)[:, BY_TEXT], header=["label", *sorted(headings(X))]
     ),
