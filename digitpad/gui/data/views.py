@@ -1,4 +1,4 @@
-"""The three ways of looking at a dataset. Each works only while it is in sight."""
+"""Ways of looking at a dataset. Each works only while it is in sight."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -61,7 +61,12 @@ class View(QWidget):
         self.state = state
         self.lane = Lane(state.jobs)
         self.selection: Selection | None = None
+        self.seed = 0  # of the examples, in a view that shows a few
         self._stale = False
+
+    def show_others(self) -> None:
+        self.seed += 1
+        self.refresh()
 
     def select(self, selection: Selection | None) -> None:
         self.selection = selection
@@ -157,24 +162,21 @@ class PreparationView(View):
         self.cards: list[FigureCard] = []
         self.status = label(role="muted", wrap=True)
         self._fitted: tuple[Dataset, str, Preparation] | None = None
-        self._seed = 0
         self._strips = column(gap=PAD)
         note = "Steps are applied in order. Train takes the same ones."
         others = button("Other digits", self.show_others, tip="Show ten other samples")
         steps = Card("Steps", self.chooser, self.status, None, others, note=note)
         self.setLayout(row((scrolling(column(self._strips, None)), 70), (steps, 30), gap=PAD))
         self.chooser.changed.connect(self.refresh)
+        state.code_changed.connect(self.clear)  # a step of the same name may now do otherwise
+        state.code_changed.connect(self.chooser.list_steps)
 
     def prep(self) -> str:
         chosen = self.chooser.prep()
         return _FIRST_PREP if chosen is None else chosen
 
-    def show_others(self) -> None:
-        self._seed += 1
-        self.refresh()
-
     def start(self, selection: Selection) -> None:
-        data, prep, seed, before = selection.data, self.prep(), self._seed, self._fitted
+        data, prep, seed, before = selection.data, self.prep(), self.seed, self._fitted
         self.state.remember("data/prep", prep)
 
         def prepare(watch: Watch) -> tuple[Preparation, np.ndarray, list[Explained]]:

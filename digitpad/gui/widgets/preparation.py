@@ -1,5 +1,6 @@
 """Choosing preparation steps and their order."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -20,7 +21,7 @@ from digitpad.gui.widgets.basics import (
     plain_tip,
     row,
 )
-from digitpad.gui.widgets.settings_form import SettingEditor
+from digitpad.gui.widgets.settings_form import SettingEditor, form_row
 
 _NO_STEPS = "None: the pixels as they are."
 
@@ -36,25 +37,33 @@ class PreparationChooser(QWidget):
         self._rows = column(gap=TIGHT)
         self._nothing = label(role="muted", wrap=True)
         self.menu = QMenu(self, toolTipsVisible=True)
-        for name, step_type in step_types().items():
-            action = self.menu.addAction(name, partial(self._add, step_type))
-            action.setToolTip(plain_tip(step_type.explanation()))
         add = button("Add a step", role="quiet", tip="Steps are applied in order, before training")
         add.setMenu(self.menu)
         self._reset = button("Reset", partial(self.set_prep, None), "quiet", "The algorithm's own")
         self.setLayout(column(self._rows, row((self._nothing, 1), add, self._reset), gap=TIGHT))
-        self._show()
+        self._waiting: str | None = None  # steps from a file of code that is not open, or not yet
+        self.list_steps()
+
+    def list_steps(self) -> None:
+        """Call it again when a user's own steps may have changed."""
+        self.menu.clear()
+        for name, step_type in step_types().items():
+            action = self.menu.addAction(name, partial(self._add, step_type))
+            action.setToolTip(plain_tip(step_type.explanation()))
+        self.set_prep(self._waiting or self.prep())
 
     def prep(self) -> str | None:
         """What `--prep` takes, or None for the algorithm's own."""
         return ",".join(map(str, self._steps)) if self._own else None
 
     def set_prep(self, prep: str | None) -> None:
+        waiting = None
         try:
             steps = parse_steps(self._default if prep is None else prep)
-        except BadSetting:  # remembered from a version with other steps
-            steps, prep = parse_steps(self._default), None
+        except BadSetting:
+            steps, prep, waiting = _known(self._default), None, prep
         self._set(list(steps), own=prep is not None)
+        self._waiting = waiting
 
     def saved(self) -> list[str]:
         return [] if (prep := self.prep()) is None else [prep]
@@ -66,10 +75,10 @@ class PreparationChooser(QWidget):
         """The algorithm's own steps, which are shown until the user changes them."""
         self._default = prep
         if not self._own:
-            self.set_prep(None)
+            self.set_prep(self._waiting)
 
     def _set(self, steps: list[Step], own: bool = True) -> None:
-        self._steps, self._own = steps, own
+        self._steps, self._own, self._waiting = steps, own, None
         self._show()
         self.changed.emit()
 
@@ -103,15 +112,27 @@ class PreparationChooser(QWidget):
 
     def _row(self, index: int, step: Step) -> QWidget:
         line = row((ElidedLabel(f"{index + 1}. {step.name}"), 1), gap=0)
-        for setting in step.settings():
+        further = []
+        for place, setting in enumerate(step.settings()):
             editor = SettingEditor(setting)
             editor.set_value(step.values()[setting.name])
             editor.changed.connect(partial(self._edit, index, editor))
-            line.addWidget(editor, 1)
+            if place:
+                further.append(form_row(f"    {setting.name.replace('_', ' ')}", editor))
+            else:
+                line.addWidget(editor, 1)
         up = icon_button("up", f"Apply {step.name} earlier", partial(self._move_up, index))
         up.setEnabled(index > 0)
         line.addWidget(up)
         line.addWidget(icon_button("close", f"Remove {step.name}", partial(self._remove, index)))
-        made = panel(line)
+        made = panel(column(line, *further, gap=TIGHT))
         made.setToolTip(plain_tip(step.explanation()))
         return made
+
+
+def _known(prep: str) -> Sequence[Step]:
+    """No steps, where a user's algorithm asks for one that is not there. Training will say so."""
+    try:
+        return parse_steps(prep)
+    except BadSetting:
+        return ()

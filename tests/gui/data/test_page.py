@@ -149,3 +149,16 @@ def test_a_drop_with_shift_is_a_copy_all_the_same(page, tmp_path):
     assert event.proposedAction() == Qt.DropAction.MoveAction
     page.dropEvent(event)
     assert event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction
+
+
+def test_the_slider_rebuilds_the_digits_and_your_own_drawing(window, page):
+    window.state.drawing = [np.array([(0.0, 0), (60, 0), (22, 100)])]
+    view = show(page, 3)
+    yours = load_dataset("optdigits").framing.strokes(window.state.drawing).grid
+    errors = []
+    for key in (Qt.Key.Key_Home, Qt.Key.Key_End):
+        QTest.keyClick(view.slider, key)
+        digits, rebuilt = np.split(view.grid.figure.images, 2)
+        errors.append(np.abs(digits - rebuilt).max())
+    assert np.array_equal(digits[0], yours) and errors[0] > 0.5 and errors[1] < 0.3
+    assert "components: 99." in view.grid.figure.title
