@@ -5,9 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from digitpad.algorithms.contract import Algorithm, Clusterer
-from digitpad.algorithms.registry import algorithm_types, make_algorithm
-from digitpad.core.errors import BadSetting
+from digitpad.algorithms.contract import Clusterer
+from digitpad.algorithms.registry import algorithm_types
+from digitpad.core.errors import DigitpadError
+from digitpad.core.user_code import source_of
 from digitpad.gui.compare.settings_dialog import SettingsDialog
 from digitpad.gui.theme import GAP, TIGHT
 from digitpad.gui.widgets.basics import (
@@ -19,9 +20,8 @@ from digitpad.gui.widgets.basics import (
     plain_tip,
     row,
 )
+from digitpad.lab.evaluation.candidate import Candidate, as_candidate
 
-# These come last of their kind, so that a table fills early, and start unticked.
-_SLOW = ("lasso", "mlp", "cnn", "spiking")
 _FIRST_CLUSTERER = "kmeans"
 
 
@@ -30,20 +30,14 @@ class AlgorithmList(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        usual = sorted((kind() for kind in algorithm_types().values()), key=_turn)
-        self._settings = {each.name: each for each in usual}
-        self._versions: list[Algorithm] = []
-        self.boxes = {name: QCheckBox(name) for name in self._settings}
-        self.families = {False: QCheckBox("Classifiers"), True: QCheckBox("Clusterers")}
-        self.settings_buttons = {
-            name: icon_button("settings", f"Settings of {name}", partial(self._edit, name))
-            for name in self._settings
-        }
-        self._changes = column(gap=0)
-        self.setLayout(column(self._grid(), self._changes, gap=TIGHT))
-        self._show()
+        self._settings: dict[str, Candidate] = {}
+        self._versions: list[Candidate] = []
+        self._absent: dict[str, list[str]] = {}  # saved of a user's algorithms that are not open
+        self.boxes: dict[str, QCheckBox] = {}
+        self._boxes, self._changes = column(), column(gap=0)
+        self.setLayout(column(self._boxes, self._changes, gap=TIGHT))
 
-    def ticked(self) -> tuple[Algorithm, ...]:
+    def ticked(self) -> tuple[Candidate, ...]:
         chosen = [self._settings[name] for name, box in self.boxes.items() if box.isChecked()]
         return tuple(sorted(dict.fromkeys([*chosen, *self._versions]), key=_turn))
 
@@ -52,26 +46,51 @@ class AlgorithmList(QWidget):
             box.setChecked(ticked)
 
     def saved(self) -> dict[str, list[str]]:
-        return {
+        own = {
             "ticked": [name for name, box in self.boxes.items() if box.isChecked()],
-            "settings": [str(each) for each in self._settings.values() if each.changed()],
+            "seen": list(self.boxes),
+            "settings": [str(each) for each in self._settings.values() if _is_changed(each)],
             "versions": list(map(str, self._versions)),
         }
+        return {key: texts + self._absent.get(key, []) for key, texts in own.items()}
 
     def restore(self, saved: dict[str, list[str]]) -> None:
-        quick = [name for name in self._family(False) if name not in _SLOW]
+        """List the algorithms that there are now. A user's own begins ticked."""
+        usual = sorted((Candidate(kind()) for kind in algorithm_types().values()), key=_turn)
+        self._settings = {each.algorithm.name: each for each in usual}
+        self._make_boxes()
+        quick = [name for name in self._family(False) if not self._settings[name].algorithm.slow]
+        ticked = saved.get("ticked", [*quick, _FIRST_CLUSTERER])
         for name, box in self.boxes.items():
-            box.setChecked(name in saved.get("ticked", [*quick, _FIRST_CLUSTERER]))
-        self._settings |= {each.name: each for each in _known(saved.get("settings", []))}
+            new = name not in saved.get("seen", ()) and source_of(self._settings[name].algorithm)
+            box.setChecked(name in ticked or bool(new))
+        self._settings |= {each.algorithm.name: each for each in _known(saved.get("settings", []))}
         self._versions = _known(saved.get("versions", []))
+        self._absent = {
+            key: [text for text in texts if text.partition(":")[0] not in self.boxes]
+            for key, texts in saved.items()
+        }
         self._show()
 
+    def relist(self) -> None:
+        self.restore(self.saved())
+
     def _family(self, clusterers: bool) -> list[str]:
-        listed = self._settings.items()
-        return [name for name, each in listed if isinstance(each, Clusterer) == clusterers]
+        return [name for name, each in self._settings.items() if _turn(each)[0] == clusterers]
+
+    def _make_boxes(self) -> None:
+        self.boxes = {name: QCheckBox(name) for name in self._settings}
+        self.families = {False: QCheckBox("Classifiers"), True: QCheckBox("Clusterers")}
+        self.settings_buttons = {
+            name: icon_button("settings", f"Settings of {name}", partial(self._edit, name))
+            for name in self._settings
+        }
+        clear_layout(self._boxes)
+        self._boxes.addWidget(panel(self._grid()))
 
     def _grid(self) -> QGridLayout:
         grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(GAP)
         grid.setVerticalSpacing(0)
         for clusterers, family in self.families.items():
@@ -103,9 +122,9 @@ class AlgorithmList(QWidget):
     def _show(self) -> None:
         clear_layout(self._changes)
         for each in self._settings.values():
-            if each.changed():
-                reset = partial(self._set, type(each)())
-                self._list(str(each), icon_button("reset", f"Reset {each.name}", reset))
+            if _is_changed(each):
+                reset = partial(self._set, Candidate(type(each.algorithm)()))
+                self._list(str(each), icon_button("reset", f"Reset {each.algorithm.name}", reset))
         for each in self._versions:
             remove = partial(self._remove_version, each)
             self._list(f"and {each}", icon_button("close", f"Remove {each}", remove))
@@ -121,30 +140,36 @@ class AlgorithmList(QWidget):
         dialog.open()
 
     def _edited(self, dialog: SettingsDialog) -> None:
-        self.boxes[dialog.algorithm.name].setChecked(True)
-        if not dialog.as_version:
-            self._set(dialog.algorithm)
-        elif dialog.algorithm not in self._versions:
-            self._versions.append(dialog.algorithm)
-            self._show()
+        for edited in _known([str(dialog.candidate)]):  # its file may have been saved meanwhile
+            self.boxes[edited.algorithm.name].setChecked(True)
+            if not dialog.as_version:
+                self._set(edited)
+            elif edited not in self._versions:
+                self._versions.append(edited)
+                self._show()
 
-    def _set(self, algorithm: Algorithm) -> None:
-        self._settings[algorithm.name] = algorithm
+    def _set(self, candidate: Candidate) -> None:
+        self._settings[candidate.algorithm.name] = candidate
         self._show()
 
-    def _remove_version(self, algorithm: Algorithm) -> None:
-        self._versions.remove(algorithm)
+    def _remove_version(self, candidate: Candidate) -> None:
+        self._versions.remove(candidate)
         self._show()
 
 
-def _turn(algorithm: Algorithm) -> tuple[bool, int, str]:
-    name = algorithm.name
-    return isinstance(algorithm, Clusterer), _SLOW.index(name) if name in _SLOW else -1, name
+def _is_changed(candidate: Candidate) -> bool:
+    return str(candidate) != candidate.algorithm.name
 
 
-def _known(texts: list[str]) -> list[Algorithm]:
+def _turn(candidate: Candidate) -> tuple[bool, bool, str]:
+    """The slow ones come last of their kind, so that a table fills early."""
+    algorithm = candidate.algorithm
+    return isinstance(algorithm, Clusterer), algorithm.slow, algorithm.name
+
+
+def _known(texts: list[str]) -> list[Candidate]:
     found = []
     for text in texts:
-        with suppress(BadSetting):  # remembered from a version with other settings
-            found.append(make_algorithm(text))
+        with suppress(DigitpadError):  # remembered from a version with other settings
+            found.append(as_candidate(text))
     return found

@@ -20,7 +20,7 @@ class ConfusedDialog(Dialog):
         self, parent: QWidget, state: AppState, standings: Standings, of: Row, cell: np.ndarray
     ) -> None:
         """`cell` is the true label and the answer."""
-        title = f"True {cell[0]}, read as {cell[1]} by {of.algorithm}"
+        title = f"True {cell[0]}, read as {cell[1]} by {of.name}"
         super().__init__(parent, title, 900, 460)
         self._state, self._standings, self._truth = state, standings, cell[0]
         data = standings.data
@@ -46,7 +46,7 @@ class ConfusedDialog(Dialog):
             assert each.predicted is not None
             answer = each.predicted[self._samples[index]]
             verdict = "right" if answer == self._truth else "wrong"
-            rows.append([str(each.algorithm), str(answer), verdict])
+            rows.append([each.name, str(answer), verdict])
         table = Table("Every answer", ("Classifier", "Answer", "Verdict"), rows)
         self.answers.show_figure(table, "Each was trained without this digit.")
 

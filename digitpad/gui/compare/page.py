@@ -16,7 +16,7 @@ from digitpad.gui.theme import GAP, PAD
 from digitpad.gui.widgets.basics import Card, action_button, column, panel, row, scrolling
 from digitpad.gui.widgets.job_strip import JobStrip
 from digitpad.lab.evaluation.comparison import Comparison, Standings, compare
-from digitpad.lab.training.runs import Run, run_training
+from digitpad.lab.training.runs import run_training
 
 if TYPE_CHECKING:
     from digitpad.gui.compare.study_form import StudyForm
@@ -145,8 +145,7 @@ class ComparePage(Page):
 
     def _train_chosen(self) -> None:
         if self.results.standings and self.results.chosen:
-            of = self.results.standings.comparison
-            run = Run(self.results.chosen.algorithm, of.data, of.limit, of.prep, of.seed)
+            run = self.results.standings.run(self.results.chosen)
             job = self.state.jobs.run(partial(run_training, run), self.state.keep)
             job.succeeded.connect(lambda: self.state.tell("It is now the model in use."))
             self.strip.follow(job)

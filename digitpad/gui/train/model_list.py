@@ -31,8 +31,13 @@ class ModelList(FigureCard):
 
     def _list(self) -> None:
         models, current = self._state.models, self._state.current
-        rows = [(_listed_name(kept), kept.model.results.metrics.get("error")) for kept in models]
-        self.show_figure(Table("Models", ("Name", "Test error"), rows, ("", ".1%")))
+        rows = [
+            (_listed_name(kept), *map(kept.model.results.metrics.get, ("error", "training_error")))
+            for kept in models
+        ]
+        self.show_figure(
+            Table("Models", ("Name", "Test error", "Training"), rows, ("", ".1%", ".1%"))
+        )
         self.table.select(models.index(current) if current in models else -1)
         self.export.setEnabled(current is not None)
         for action in (self.rename, self.delete):

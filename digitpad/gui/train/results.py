@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QTimer
@@ -26,21 +27,24 @@ from digitpad.gui.widgets.charts import ChartView
 from digitpad.gui.widgets.figure_card import FigureCard, FigureTabs, Tab
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
 from digitpad.gui.widgets.mistakes import show_confused
+from digitpad.lab.evaluation.candidate import Candidate
 from digitpad.lab.training.runs import Run
 from digitpad.lab.views.confidence import error_against_accepted
 from digitpad.lab.views.outcome import cluster_means, label_text, learned_pictures, objective_curve
 from digitpad.model.model import Model
-from digitpad.model.record import Frame
+from digitpad.model.record import ErrorCurves, Frame
 
 _REDRAW_MS = 300  # any more often, and watching a run would slow it
 _MEASURES = {
     "error": ("Test error", "The share of held-out digits that it reads wrongly."),
+    "training_error": ("Training error", "The same share, of the digits that it was fitted to."),
     "purity": ("Purity", "The share of digits that agree with most of their cluster."),
     "matched_accuracy": ("Matched", "Accuracy when no two clusters may share a digit."),
 }
 _MEANS_NOTE = "Each cluster's mean image, with its digit, its size and its purity."
 _CONFUSION_NOTE = "Rows are the true digit and columns the answer. Click a cell to see its digits."
 _LEARNED_NOTE = "What training has set, drawn as pixels."
+_CURVES_NOTE = "Validation digits are never fitted. Where the curves part, it learns by heart."
 _TRUST_NOTE = "The error among its most confident answers, as more and more of them are accepted."
 
 
@@ -72,7 +76,10 @@ class Results(QWidget):
         self._objective = run.algorithm.objective
         self._train.hide()
         self.summary.describe(f"Training {run.algorithm.title}")
-        self.figures.subject = self.curve.subject = f"{run.algorithm.title}, while it trains"
+        named = Candidate(run.algorithm, run.prep)
+        self.figures.subject = self.curve.subject = (
+            f"{named} on {Path(run.data).name}, as it trains"
+        )
         self._show_measures([("Steps", "0", "")])
         self.figures.empty.describe("Training", "You can go on drawing meanwhile.")
         self.curve.empty.describe("", "The curve appears with the first step.")
@@ -99,6 +106,8 @@ class Results(QWidget):
             self._values[0].setText(f"{len(self._points):,}")
         if frames := [each.partial for each in news if isinstance(each.partial, Frame)]:
             self.figures.show_tabs([Tab(cluster_means(frames[-1]), _MEANS_NOTE)])
+        if curves := [each.partial for each in news if isinstance(each.partial, ErrorCurves)]:
+            self.figures.show_tabs([Tab(curves[-1].plot(), _CURVES_NOTE)])
 
     def show_model(self, kept: Kept | None) -> None:
         model = kept.model if kept else None
@@ -176,6 +185,8 @@ def _tabs(model: Model, watch: Watch) -> list[Tab]:
     if results.confusion is not None:
         names = [label_text(name) for name in model.classes]
         tabs.append(Tab(Matrix("Confusion", results.confusion, names, names), _CONFUSION_NOTE))
+    if results.error_curves is not None:
+        tabs.append(Tab(results.error_curves.plot(), _CURVES_NOTE))
     if trust := error_against_accepted(results):
         tabs.append(Tab(replace(trust, title="Trust"), _TRUST_NOTE))
     return tabs + [Tab(pictures, _LEARNED_NOTE) for pictures in learned_pictures(model)]

@@ -5,10 +5,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from digitpad.core.errors import BadData
 from digitpad.core.figures import ImageGrid
 from digitpad.core.progress import Watch, stage_report
-from digitpad.data.catalogue import load_dataset
 from digitpad.data.dataset import Dataset
 from digitpad.gui.jobs import Lane, or_reason
 from digitpad.gui.state import AppState
@@ -16,10 +14,9 @@ from digitpad.gui.widgets.basics import EmptyState, column
 from digitpad.gui.widgets.dialogs import Dialog
 from digitpad.gui.widgets.figure_card import FigureCard
 from digitpad.gui.widgets.image_grid import ImageGridView
-from digitpad.lab.training.runs import grids_for
+from digitpad.lab.training.runs import held_out_samples
 from digitpad.lab.views.outcome import label_text
 from digitpad.model.model import Model
-from digitpad.model.record import as_trained
 
 
 class DigitsDialog(Dialog):
@@ -70,10 +67,7 @@ def show_confused(parent: QWidget, state: AppState, model: Model, truth: int, an
 
 
 def _confused(model: Model, truth: int, answer: int, watch: Watch) -> Dataset:
-    data = load_dataset(model.origin.data)
-    unseen = as_trained(data, model.origin).test
-    if data.fingerprint() != model.origin.fingerprint or unseen is None or unseen.labels is None:
-        raise BadData(f"{data.title} is not as it was when the model was trained.")
+    unseen = held_out_samples(model)
     members = unseen.take(np.flatnonzero(unseen.labels == model.classes[truth]))
-    answers = model.predict(grids_for(model, members), stage_report(watch, "Scoring"))
+    answers = model.predict(members, stage_report(watch, "Scoring"))
     return members.take(np.flatnonzero(answers == model.classes[answer]))

@@ -1,5 +1,6 @@
 """A comparison as tables, plots and a verdict in words."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
@@ -16,6 +17,7 @@ CLUSTER_METRICS = {
     "miscategorisation": "Miscategorisation",
     "cluster_accuracy": "Cluster accuracy",
     "matched_accuracy": "Matched accuracy",
+    "silhouette": "Silhouette",
     "sse": "SSE",
 }
 
@@ -26,7 +28,7 @@ def classes_of(standings: Standings) -> np.ndarray:
 
 
 def by_name(rows: list[Row]) -> dict[str, Outcomes]:
-    return {str(row.algorithm): row.outcomes for row in rows}
+    return {row.name: row.outcomes for row in rows}
 
 
 def classifier_table(standings: Standings) -> Table:
@@ -36,18 +38,43 @@ def classifier_table(standings: Standings) -> Table:
         outcomes = row.outcomes
         rows.append(
             [
-                str(row.algorithm),
+                row.name,
                 outcomes.mean("error"),
                 outcomes.median("error"),
                 outcomes.sd("error"),
+                outcomes.mean("training_error"),
                 *best_and_worst(outcomes, classes_of(standings)),
                 outcomes.seconds,
                 outcomes.seconds / (standings.naive_bayes_seconds or np.nan),
             ]
         )
-    columns = ["Classifier", "Error", "Median", "SD", "Best digit", "Worst digit", "Seconds"]
-    formats = ["", ".2%", ".2%", ".2%", "", "", ".4f", ",.1f"]
-    return Table("Classifiers", [*columns, "× naive Bayes"], rows, formats)
+    errors = ["Error", "Median", "SD", "Training error"]
+    columns = ["Classifier", *errors, "Best digit", "Worst digit", "Seconds", "× naive Bayes"]
+    return Table("Classifiers", columns, rows, ["", *[".2%"] * len(errors), "", "", ".4f", ",.1f"])
+
+
+def writer_errors(standings: Standings) -> Table:
+    """A row for each writer, and a column for each classifier. The comparison was by writer."""
+    assert standings.data.writers is not None
+    classifiers, counts = standings.classifiers, Counter(standings.data.writers.tolist())
+    rows: list[list[Cell]] = [
+        [writer, counts[writer], *(row.writers[writer] for row in classifiers)]
+        for writer in classifiers[0].writers
+    ]
+    columns = ["Writer", "Samples", *(row.name for row in classifiers)]
+    return Table("Error of each writer", columns, rows, ["", ",", *[".1%"] * len(classifiers)])
+
+
+def training_and_held_out(named: Named) -> Bars:
+    series = [
+        Series(
+            title,
+            [100 * each.mean(metric) for each in named.values()],
+            spread=[100 * each.sd(metric) for each in named.values()],
+        )
+        for title, metric in (("Training", "training_error"), ("Held out", "error"))
+    ]
+    return Bars("Overfitting", "", "Error (%)", list(named), series)
 
 
 def best_and_worst(outcomes: Outcomes, classes: np.ndarray) -> list[str]:
@@ -57,14 +84,14 @@ def best_and_worst(outcomes: Outcomes, classes: np.ndarray) -> list[str]:
 
 def clusterer_table(standings: Standings) -> Table:
     """One row for each of `standings.clusterers`: means, and the SD of the first measure."""
-    metrics = list(CLUSTER_METRICS) if standings.data.labels is not None else ["sse"]
+    metrics = list(CLUSTER_METRICS) if standings.data.labels is not None else ["sse", "silhouette"]
     rows: list[list[Cell]] = []
     for row in standings.clusterers:
         first, *others = (row.outcomes.mean(metric) for metric in metrics)
         spread = row.outcomes.median(metrics[0]), row.outcomes.sd(metrics[0])
-        rows.append([str(row.algorithm), first, *spread, *others, row.outcomes.seconds])
+        rows.append([row.name, first, *spread, *others, row.outcomes.seconds])
     titles = [CLUSTER_METRICS[metric] for metric in metrics]
-    formats = [",.0f" if metric == "sse" else ".1%" for metric in metrics]
+    formats = [{"sse": ",.0f", "silhouette": ".3f"}.get(metric, ".1%") for metric in metrics]
     return Table(
         "Clusterers",
         ["Clusterer", titles[0], "Median", "SD", *titles[1:], "Seconds"],
@@ -78,7 +105,21 @@ def error_against_time(named: Named) -> Plot:
         Series(name, [100 * each.mean("error")], [each.seconds], [100 * each.sd("error")])
         for name, each in named.items()
     ]
-    return Plot("Error against time", "Seconds to fit", "Error (%)", series, False, log_x=True)
+    return Plot("Error against time", "Seconds to fit", "Error (%)", series, False, len(named) > 1)
+
+
+def quality_against_time(named: Named) -> Plot:
+    """Of clusterers, by a measure that more clusters do not improve by themselves."""
+    labelled = next(iter(named.values())).has("matched_accuracy")
+    metric, scale, unit = ("matched_accuracy", 100, " (%)") if labelled else ("silhouette", 1, "")
+    series = [
+        Series(name, [scale * each.mean(metric)], [each.seconds], [scale * each.sd(metric)])
+        for name, each in named.items()
+    ]
+    title = CLUSTER_METRICS[metric]
+    return Plot(
+        f"{title} against time", "Seconds to fit", title + unit, series, False, len(named) > 1
+    )
 
 
 def class_errors(named: Named, classes: np.ndarray) -> Bars:

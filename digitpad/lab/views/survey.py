@@ -73,7 +73,7 @@ def result_frame(model: Model, data: Dataset, found: Clustering) -> Frame:
 
 def _training_samples(model: Model) -> Dataset:
     data = load_dataset(model.origin.data)
-    if data.fingerprint() != model.origin.fingerprint:
+    if not model.origin.is_from(data):
         raise BadData(f"{data.title} is not as it was when the model was trained.")
     return as_trained(data, model.origin)
 

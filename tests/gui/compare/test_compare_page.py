@@ -1,13 +1,16 @@
 import csv
 import shlex
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
+from digitpad import export_dataset, load_dataset
 from digitpad.core.progress import Progress
+from digitpad.core.user_code import load_code, unload_code
 from digitpad.gui.compare import page as page_module
 from digitpad.gui.compare.confused import ConfusedDialog
 from digitpad.gui.compare.settings_dialog import SettingsDialog
@@ -21,8 +24,8 @@ from tests.gui.pointing import click_cell, click_picture, click_tab, tick, visit
 def page(window):
     page = visit(window, "Compare")
     page.form.dataset.set_source("optdigits", 300)
-    page.form.settings.editors["folds"].set_value(3)
-    page.form.settings.editors["repeats"].set_value(2)
+    page.form.scoring.settings.editors["folds"].set_value(3)
+    page.form.scoring.settings.editors["repeats"].set_value(2)
     press(window, "Ctrl+Shift+N")
     for name in ("lda", "naive-bayes", "kmeans"):
         tick(page.form.algorithms.boxes[name])
@@ -71,12 +74,14 @@ def test_a_confusion_cell_shows_its_digits_and_every_answer_to_each(window, qtbo
     results = run(window, page)
     click_cell(results.table, 1, 0)
     settle(window)
-    results.matrix.setFixedHeight(results.matrix.minimumHeight())
+    results.detail.matrix.setFixedHeight(results.detail.matrix.minimumHeight())
     settle(window)
-    assert results.matrix.verticalHeader().length() <= results.matrix.viewport().height()
-    counts = results.matrix.figure.counts * (1 - np.eye(10, dtype=int))
+    assert (
+        results.detail.matrix.verticalHeader().length() <= results.detail.matrix.viewport().height()
+    )
+    counts = results.detail.matrix.figure.counts * (1 - np.eye(10, dtype=int))
     truth, answer = map(int, np.unravel_index(counts.argmax(), counts.shape))
-    click_cell(results.matrix, truth, answer)
+    click_cell(results.detail.matrix, truth, answer)
     dialog = page.findChild(ConfusedDialog)
     assert len(dialog.grid.figure.images) == counts.max() > 1
     click_picture(dialog.grid, 1)
@@ -133,3 +138,64 @@ def test_settings_and_versions_are_checked_and_come_back(window, open_window, pa
     assert list(map(str, asked.algorithms)) == ["lda", "lda:shrinkage=0.5", "naive-bayes"]
     window.close()
     assert visit(open_window(), "Compare").form.comparison() == asked
+
+
+HOMEWORK = """
+from dataclasses import dataclass
+import numpy as np
+from digitpad import Classifier, setting
+
+@dataclass(frozen=True, kw_only=True)
+class Nearest(Classifier):
+    "The nearest mean."
+    name, title, objective = "nearest", "Nearest mean", "None"
+    sharpness: int = setting(1, "How sure it is.", 1, 9)
+
+    def fit(self, data, rng, report):
+        return {"means": np.array([data.x[data.y == y].mean(0) for y in range(data.classes)])}
+
+    def scores(self, learned, x):
+        return -self.sharpness * ((x[:, None] - learned["means"]) ** 2).sum(2)
+"""
+
+
+def test_homework_is_marked_by_writer_and_follows_its_file(window, page, tmp_path, request):
+    def save(text):
+        path.write_text(text)
+        load_code(path)
+        window.state.code_changed.emit()
+
+    path, train = tmp_path / "homework.py", window.page("Train").form
+    request.addfinalizer(lambda: unload_code(path))
+    save(HOMEWORK)
+    train.settings.editors["sharpness"].set_value(3)
+    click(page.form.algorithms.settings_buttons["nearest"])
+    dialog = page.findChild(SettingsDialog)
+    dialog.preparation.set_prep("pca:2")
+    click(dialog.version_button)
+    data = replace(
+        load_dataset("optdigits").limited(90), test=None, writers=np.array([*"abc"] * 30)
+    )
+    export_dataset(data, tmp_path / "class.npz")
+    page.form.dataset.set_source(str(tmp_path / "class.npz"))
+    page.form.scoring.by_writer.setChecked(True)
+    tick(page.form.algorithms.boxes["kmeans"])
+    results = run(window, page)
+    writers = results.plots.view.figure
+    assert writers.columns[-2:] == ["nearest", "nearest:prep=pca:2"]
+    assert [row[:2] for row in writers.rows] == [[name, 30] for name in "abc"]
+    assert np.mean([row[-1] for row in writers.rows]) == pytest.approx(
+        results.table.figure.rows[-1][1]
+    )
+
+    save(HOMEWORK.replace("data.x[", "dta.x["))
+    assert str(train.run().algorithm) == "nearest:sharpness=3"
+    assert run(window, page).table.isVisible() and "homework.py, line 13" in message(window)
+
+
+def test_more_clusters_are_not_taken_for_better_ones(window, page):
+    versions = ["kmeans:clusters=40,restarts=0"]
+    page.form.algorithms.restore({"ticked": ["kmeans"], "versions": versions})
+    results = run(window, page)
+    ten, forty = results.standings.rows
+    assert forty.outcomes.mean("purity") > ten.outcomes.mean("purity") and results.chosen is ten
