@@ -27,6 +27,8 @@ GUIDES = {
         "Click a cell of Confusion to see the digits behind it.",
         "Train again on 100 samples, or with a preparation step, and compare the test errors. "
         "Every model answers on the Draw page.",
+        "Training error is measured on the digits that it was fitted to. A test error far above "
+        "it means that the model has learnt them by heart.",
     ),
     "Clusters": (
         "A clusterer groups digits without seeing their labels. Each picture is the mean of one "
@@ -41,10 +43,14 @@ GUIDES = {
         "training on the others. Tick 'Classifiers' to compare them all.",
         "Click a row to see its mistakes and what it learned.",
         "Copy and Save make a titled slide of any figure.",
+        "Sweep varies one setting, and plots training and held-out error against it. For a "
+        "clusterer, it helps to choose how many clusters. Click a point to see that model.",
         "Studies repeats the experiments of two papers, and checks their claims.",
     ),
     "Data": (
         "Browse a dataset's digits, and see what centring and each preparation step do to them.",
+        "PCA rebuilds digits, and your own drawing, from as many components as the slider says.",
+        "Draw a new dataset with labels of your own, such as + and −, and train on it at once.",
         "Import a file or a folder of your own digits, to train on them like any others.",
     ),
 }

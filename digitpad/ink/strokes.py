@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from digitpad.core.errors import BadData, TooLarge
 
@@ -75,4 +75,6 @@ def draw(strokes: Strokes, pen: float, size: int = DRAWN_SIZE) -> np.ndarray:
     columns, rows = np.floor(points + 0.5).astype(np.intp).T + margin
     paper = np.ones((rows.max() + margin + 1, columns.max() + margin + 1), dtype=bool)
     paper[rows, columns] = False
-    return np.clip(radius + 0.5 - ndimage.distance_transform_edt(paper), 0, 1).astype(np.float32)
+    return np.clip(radius + 0.5 - scipy.ndimage.distance_transform_edt(paper), 0, 1).astype(
+        np.float32
+    )

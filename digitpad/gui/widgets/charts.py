@@ -150,6 +150,7 @@ class ChartView(pg.PlotWidget, Picture):
         assert figure is not None
         self.clear()
         self._curves, self._whiskers = [], []
+        self.setRange(xRange=(0, 1), yRange=(0, 1))  # a lone point would keep the last width
         self.setAccessibleName(figure.title)
         self.setBackground(theme.card)
         lying, small = _is_lying(figure), QFont(self.font())
