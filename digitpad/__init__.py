@@ -28,6 +28,9 @@ if TYPE_CHECKING:
     from digitpad.features.contract import Layout as Layout
     from digitpad.features.contract import Learnt as Learnt
     from digitpad.features.contract import Step as Step
+    from digitpad.lab.notebook import compare as compare
+    from digitpad.lab.notebook import evaluate as evaluate
+    from digitpad.lab.notebook import sweep as sweep
     from digitpad.lab.training.trainer import train as train
     from digitpad.model.store import load_model as load_model
     from digitpad.reading.digit.recogniser import recognise as recognise
@@ -53,6 +56,8 @@ _MODULES = {
     "Samples": "algorithms.contract",
     "Snapshot": "core.progress",
     "Step": "features.contract",
+    "compare": "lab.notebook",
+    "evaluate": "lab.notebook",
     "export_dataset": "data.export",
     "load_code": "core.user_code",
     "load_dataset": "data.catalogue",
@@ -62,6 +67,7 @@ _MODULES = {
     "recognise": "reading.digit.recogniser",
     "recognize": "reading.digit.recogniser",
     "setting": "core.settings",
+    "sweep": "lab.notebook",
     "teach": "data.lessons",
     "train": "lab.training.trainer",
     "unload_code": "core.user_code",

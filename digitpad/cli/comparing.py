@@ -1,4 +1,4 @@
-"""`compare` and `study`."""
+"""`compare`, `sweep` and `study`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -15,7 +15,7 @@ from digitpad.cli.options import (
     Seed,
     with_import_options,
 )
-from digitpad.cli.printing import print_json, print_table, progress_bar
+from digitpad.cli.printing import print_figures, print_json, print_table, progress_bar
 
 
 @with_import_options
@@ -44,7 +44,7 @@ def compare(
     from digitpad.lab.evaluation.candidate import as_candidate
     from digitpad.lab.evaluation.comparison import Comparison
     from digitpad.lab.evaluation.comparison import compare as run_comparison
-    from digitpad.lab.views import standings as views
+    from digitpad.lab.notebook import ComparisonResult
 
     asked = [
         name for text in algorithms for name in (algorithm_types() if text == "all" else [text])
@@ -57,12 +57,58 @@ def compare(
     if as_json:
         rows = zip(asked, standings.rows, strict=True)
         print_json([{"algorithm": name, **row.summary()} for name, row in rows])
-        return
-    if standings.classifiers:
-        print_table(views.classifier_table(standings))
-        print(views.verdict(views.by_name(standings.classifiers), standings.folds))
-    if standings.clusterers:
-        print_table(views.clusterer_table(standings))
+    else:
+        print_figures(ComparisonResult(standings).figures())
+
+
+@with_import_options
+def sweep(
+    algorithm: Annotated[
+        str, Argument(metavar="ALGORITHM", help="Such as svm:kernel=linear, or a .py file.")
+    ],
+    over: Annotated[
+        str,
+        Option(metavar="SETTING=A,B,C", help="A setting, a step such as pca, or samples."),
+    ],
+    data: Data = "mnist16",
+    limit: Limit = None,
+    prep: Prep = None,
+    folds: Annotated[int, Option(metavar="K", help="Folds of the cross-validation.")] = 5,
+    repeats: Annotated[
+        int | None, Option(metavar="R", help="By default 1 for classifiers, 3 for clusterers.")
+    ] = None,
+    by_writer: ByWriter = False,
+    seed: Seed = 0,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FIGURE", dir_okay=False, help="Save the plots as .png, .svg or .pdf."),
+    ] = None,
+    code: Code = None,
+    as_json: AsJson = False,
+) -> None:
+    """Vary one setting, and see where the model underfits and overfits."""
+    from digitpad.core.files import check_writable
+    from digitpad.lab.evaluation import sweep as sweeps
+    from digitpad.lab.evaluation.candidate import as_candidate
+    from digitpad.lab.notebook import SweepResult
+
+    varied = sweeps.parse_over(over)
+    asked = sweeps.Sweep(
+        as_candidate(algorithm), *varied, data, limit, prep, folds, repeats, seed, by_writer
+    )
+    if out:
+        from digitpad.core.rendering import picture_kind
+
+        picture_kind(out)
+        check_writable(out)
+    with progress_bar() as watch:
+        result = SweepResult(sweeps.sweep(asked, watch))
+    if as_json:
+        print_json(result.swept.summary())
+    else:
+        print_figures(result.figures())
+    if out:
+        result.save_figure(out)
 
 
 @with_import_options

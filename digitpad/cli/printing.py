@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from digitpad.core.figures import Table
+    from digitpad.core.figures import Figure, Table
     from digitpad.core.progress import Watch
 
 
@@ -19,6 +19,17 @@ def print_json(result: object) -> None:
 
 def print_note(sentence: str) -> None:
     print(sentence, file=sys.stderr)
+
+
+def print_figures(figures: Iterable[Figure | str]) -> None:
+    """The tables and sentences; a terminal has no use for the plots."""
+    from digitpad.core.figures import Table
+
+    for figure in figures:
+        if isinstance(figure, Table):
+            print_table(figure)
+        elif isinstance(figure, str):
+            print(figure)
 
 
 def print_table(table: Table) -> None:

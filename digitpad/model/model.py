@@ -10,7 +10,9 @@ import numpy as np
 from digitpad.algorithms.contract import Algorithm, Clusterer
 from digitpad.algorithms.registry import stored_algorithm
 from digitpad.core.archive import Arrays, holds_other_arrays, read_archive, write_archive
+from digitpad.core.display import Displayed
 from digitpad.core.errors import BadData, BadFile, BadSetting
+from digitpad.core.figures import Figure
 from digitpad.core.files import PathLike
 from digitpad.core.progress import Report, silent
 from digitpad.core.threads import blocks, share_out
@@ -28,7 +30,7 @@ NOT_A_DIGIT = -1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model:
+class Model(Displayed):
     name: str
     algorithm: Algorithm
     learned: Arrays
@@ -43,6 +45,9 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model {self.name}>"
+
+    def figures(self) -> list[Figure | str]:
+        return self.results.figures(self.name, self.classes)
 
     def predict(self, images: Any, report: Report = silent) -> np.ndarray:
         """A label for each sample of a Dataset, or of an (n, rows, columns) array."""

@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from digitpad.core.figures import Plot, Series
+from digitpad.core.display import Displayed
+from digitpad.core.figures import Figure, ImageGrid, Plot, Series, Table
 from digitpad.data.dataset import Dataset
 from digitpad.model.calibration import Acceptance
 from digitpad.model.grids import looks_framed
@@ -64,7 +65,7 @@ class ErrorCurves:
 
 
 @dataclass(frozen=True, eq=False)
-class Results:
+class Results(Displayed):
     seconds: float  # of preparing and fitting
     curve: np.ndarray  # the objective at each step
     frames: tuple[Frame, ...] = ()  # a clusterer's replay; the last is the result
@@ -74,6 +75,28 @@ class Results:
     acceptance: Acceptance | None = None  # of held-out samples
     error_curves: ErrorCurves | None = None
     left_out: int = 0  # samples that were not scored, because the model was fitted to them
+
+    def figures(
+        self, title: str = "Scores", classes: np.ndarray | None = None
+    ) -> list[Figure | str]:
+        measured = {**self.metrics, "seconds": self.seconds}
+        formats = list(map(metric_format, measured))
+        shown: list[Figure | str] = [Table(title, list(measured), [[*measured.values()]], formats)]
+        shown += self.notes
+        if self.confusion is not None and classes is not None:
+            names = list(map(str, classes))
+            rows = [[name, *row] for name, row in zip(names, self.confusion.tolist(), strict=True)]
+            shown.append(Table("Held-out samples, by answer", ["True label", *names], rows))
+        if self.error_curves:
+            shown.append(self.error_curves.plot())
+        if self.frames:
+            shown.append(ImageGrid("Cluster means", self.frames[-1].means / 255))
+        return shown
+
+
+def metric_format(metric: str) -> str:
+    """All but these are shares."""
+    return {"sse": ",.0f", "bic": ",.0f", "silhouette": ".3f", "seconds": ".3f"}.get(metric, ".2%")
 
 
 def as_trained(data: Dataset, origin: Origin) -> Dataset:

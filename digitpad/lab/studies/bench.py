@@ -16,7 +16,9 @@ from digitpad.core.archive import read_archive, write_archive
 from digitpad.core.errors import BadData, BadFile
 from digitpad.core.workers import Call, Workers
 from digitpad.data.dataset import Dataset
+from digitpad.lab.evaluation.candidate import Candidate
 from digitpad.lab.evaluation.cross_validation import Outcome, Outcomes
+from digitpad.lab.evaluation.sweep import varied
 from digitpad.lab.studies.experiments import Experiment
 from digitpad.lab.studies.findings import Section
 from digitpad.lab.training.trainer import HELD_OUT, planned_steps
@@ -69,6 +71,16 @@ class Bench:
 
     def run_named(self, experiments: dict[Choice, Experiment]) -> dict[Choice, Outcomes]:
         return dict(zip(experiments, self.run(list(experiments.values())), strict=True))
+
+    def sweep(self, base: Experiment, over: str, values: Sequence[int]) -> dict[int, Outcomes]:
+        """An experiment with a setting, a step's argument or its samples varied."""
+        start, experiments = Candidate(make_algorithm(base.algorithm), base.prep, base.samples), {}
+        for value in values:
+            each = varied(start, over, value)
+            experiments[value] = replace(
+                base, algorithm=str(each.algorithm), prep=each.prep, samples=each.samples
+            )
+        return self.run_named(experiments)
 
     def with_test_part(self, seed: int) -> Dataset:
         data = self.data.split(HELD_OUT, seed) if self.data.test is None else self.data

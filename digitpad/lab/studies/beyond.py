@@ -15,10 +15,11 @@ from digitpad.lab.evaluation.metrics import count_table
 from digitpad.lab.evaluation.scoring import unseen_part
 from digitpad.lab.studies import robustness
 from digitpad.lab.studies.bench import Bench, Study
-from digitpad.lab.studies.charts import bars, level, sweep
+from digitpad.lab.studies.charts import bars, level
 from digitpad.lab.studies.experiments import Experiment, clustering, testing
 from digitpad.lab.studies.findings import Claim, Section, claim_higher, mean_and_sd
 from digitpad.lab.training.trainer import fit
+from digitpad.lab.views.sweep import curve
 from digitpad.model.store import built_in_model
 
 STRUCTURE = "deskew,gradients"
@@ -201,8 +202,8 @@ def label_counts(bench: Bench) -> Section:
     counts = [count for count in LABEL_COUNTS if len(bench.classes) <= count <= available]
     series = []
     for name, prep in {"SVM on pixels": "", "SVM on gradients": STRUCTURE}.items():
-        points = {count: testing("svm", _repeats(bench), prep, count) for count in counts}
-        series.append(sweep(name, bench.run_named(points), "accuracy"))
+        points = bench.sweep(testing("svm", _repeats(bench), prep), "samples", counts)
+        series.append(curve(name, points, "accuracy"))
     few, none = bench.run(
         [
             replace(_tested(bench, "spectral"), measure=named_by_few),

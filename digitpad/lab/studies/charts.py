@@ -6,17 +6,12 @@ import numpy as np
 
 from digitpad.core.figures import Bars, ImageGrid, Series
 from digitpad.lab.evaluation.cross_validation import Outcomes
-
-
-def sweep(name: str, points: Mapping[int, Outcomes], metric: str) -> Series:
-    """A metric in per cent against the setting that was varied."""
-    means = [100 * each.mean(metric) for each in points.values()]
-    return Series(name, means, list(points), [100 * each.sd(metric) for each in points.values()])
+from digitpad.lab.views.sweep import curve
 
 
 def level(name: str, outcomes: Outcomes, metric: str, along: Series) -> Series:
     """One result drawn as a flat line, to hold a sweep against."""
-    return sweep(name, dict.fromkeys((int(along.x[0]), int(along.x[-1])), outcomes), metric)
+    return curve(name, dict.fromkeys((int(along.x[0]), int(along.x[-1])), outcomes), metric)
 
 
 def bar_series(name: str, named: Mapping[str, Outcomes], metric: str) -> Series:

@@ -11,10 +11,11 @@ from digitpad.features.contract import Layout
 from digitpad.ink.centring import centres_of_mass
 from digitpad.lab.evaluation.cross_validation import SIGNIFICANT, Outcomes, paired_p_value
 from digitpad.lab.studies.bench import Bench, Study
-from digitpad.lab.studies.charts import bar_series, bars, level, sweep
+from digitpad.lab.studies.charts import bar_series, bars, level
 from digitpad.lab.studies.experiments import Experiment, clustering, testing
 from digitpad.lab.studies.findings import Claim, Section, claim_higher, claim_near, mean_and_sd
-from digitpad.lab.views import standings as views
+from digitpad.lab.views.standings import class_errors, p_text
+from digitpad.lab.views.sweep import curve
 
 ACCURACY = "cluster_accuracy"
 AXIS = "Cluster accuracy (%)"
@@ -53,12 +54,12 @@ def _optimum(stated: str, value: int, points: dict[int, Outcomes]) -> Claim:
         return Claim(stated, f"{found}.", best == value or None)
     p = paired_p_value(points[best].values(ACCURACY) - points[value].values(ACCURACY))
     p = min(1.0, p * (len(points) - 1))
-    found += f"; {value} has {mean_and_sd(points[value], ACCURACY)} ({views.p_text(p)})."
+    found += f"; {value} has {mean_and_sd(points[value], ACCURACY)} ({p_text(p)})."
     return Claim(stated, found, False if p < SIGNIFICANT else None)
 
 
 def _sweep_plot(title: str, x_label: str, points: dict[int, Outcomes], plain: Outcomes) -> Plot:
-    line = sweep("k-means after the step", points, ACCURACY)
+    line = curve("k-means after the step", points, ACCURACY)
     series = [line, level("k-means on the pixels", plain, ACCURACY, line)]
     return Plot(title, x_label, AXIS, series, log_x=min(points) * 30 <= max(points))
 
@@ -66,7 +67,7 @@ def _sweep_plot(title: str, x_label: str, points: dict[int, Outcomes], plain: Ou
 def pca_dimensions(bench: Bench) -> Section:
     wanted = bench.scaled([10, 20, 40, 60, 80, 100, 200, 400], [10, 40, 80, 200])
     counts = sorted({min(count, _most_components(bench)) for count in wanted})
-    points = bench.run_named({count: _kmeans(bench, f"pca:{count}") for count in counts})
+    points = bench.sweep(_kmeans(bench), "pca", counts)
     plain, reduced = bench.run([_kmeans(bench), _kmeans(bench, _pca(bench))])
     return Section(
         "Figure 1: PCA",
@@ -83,7 +84,7 @@ def pca_dimensions(bench: Bench) -> Section:
 
 def autoencoder_size(bench: Bench) -> Section:
     sizes = bench.scaled([25, 50, 100, 200, 400, 600, 800], [25, 100])
-    points = bench.run_named({hidden: _encoded(bench, hidden) for hidden in sizes})
+    points = bench.sweep(_encoded(bench, sizes[0]), "autoencoder", sizes)
     (plain,) = bench.run([_kmeans(bench)])
     return Section(
         "Figure 2: the sparse autoencoder",
@@ -117,7 +118,7 @@ def binarising(bench: Bench) -> Section:
         for before in ("", "binarise:130,")
     )
     levels = bench.scaled([10, 40, 70, 100, 130, 160, 190, 220, 250], [40, 130, 220])
-    points = bench.run_named({each: _kmeans(bench, f"binarise:{each}") for each in levels})
+    points = bench.sweep(_kmeans(bench), "binarise", levels)
     series = [bar_series("Grey", grey, ACCURACY), bar_series("Binarised at 130", binary, ACCURACY)]
     return Section(
         "Figure 3: binarising",
@@ -202,11 +203,9 @@ def training_size(bench: Bench) -> Section:
     sizes = _sizes(bench, [500, 1000, 2000, 5000, 10_000, 20_000, 60_000], [500, 1000, 2000])
     series = []
     for name, text in {"Random start": RANDOM, "k-means++": "kmeans"}.items():
-        experiments = {
-            size: clustering(text, bench.scaled(10 if size <= 5000 else 3, 3), "", size)
-            for size in sizes
-        }
-        series.append(sweep(name, bench.run_named(experiments), ACCURACY))
+        points = bench.sweep(clustering(text, bench.scaled(10, 3), ""), "samples", sizes[:4])
+        points |= bench.sweep(clustering(text, 3, ""), "samples", sizes[4:])
+        series.append(curve(name, points, ACCURACY))
     return Section(
         "Figure 5: training size",
         "k-means with restarts, on more and more digits. The paper gives no figures for this plot.",
@@ -242,7 +241,7 @@ def other_distances(bench: Bench) -> Section:
 
 def svm_errors(bench: Bench) -> Section:
     sizes = _sizes(bench, [500, 2000, 10_000, 60_000], [500, 2000])
-    points = bench.run_named({size: testing("linear-svm", 3, "", size) for size in sizes})
+    points = bench.sweep(testing("linear-svm", 3, ""), "samples", sizes)
     largest = points[sizes[-1]]
     errors, _ = largest.class_errors()
     hardest = [str(label) for label in bench.classes[np.argsort(-errors)[:4]]]
@@ -250,7 +249,7 @@ def svm_errors(bench: Bench) -> Section:
     return Section(
         "Figure 6: the SVM's error on each digit",
         "A linear SVM, one digit against the rest as in liblinear, scored on held-out digits.",
-        [views.class_errors(by_size, bench.classes)],
+        [class_errors(by_size, bench.classes)],
         [
             claim_near("The SVM is right 90% of the time.", 0.9, largest, "accuracy", 0.03),
             Claim(

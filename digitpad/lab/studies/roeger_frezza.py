@@ -12,7 +12,13 @@ from digitpad.lab.studies.charts import bar_series, mean_images
 from digitpad.lab.studies.experiments import FOLDS, clustering, cross_validation
 from digitpad.lab.studies.findings import Claim, Section, claim_higher, claim_near, mean_and_sd
 from digitpad.lab.studies.ranking import lines_of_code, ranked
-from digitpad.lab.views import standings as views
+from digitpad.lab.views.standings import (
+    CLUSTER_METRICS,
+    best_and_worst,
+    class_errors,
+    error_against_time,
+    verdict,
+)
 
 OVERLAP = 1 / (FOLDS - 1)
 
@@ -147,7 +153,7 @@ def _against_paper(ours: dict[str, Outcomes], metric: str) -> Table:
     ]
     formats = ["", *[",.0f" if metric == "sse" else ".4f"] * 4]
     columns = ["Method", "The paper's mean", "Our mean", "Median", "SD"]
-    return Table(views.CLUSTER_METRICS[metric], columns, rows, formats)
+    return Table(CLUSTER_METRICS[metric], columns, rows, formats)
 
 
 def cluster_means(bench: Bench) -> Section:
@@ -182,7 +188,7 @@ def table_2(bench: Bench) -> Section:
         paper = TABLE_2.get(name)
         errors = [paper and paper.error, each.mean("error"), each.median("error"), each.sd("error")]
         times = [each.seconds, each.seconds / ours["Naive Bayes"].seconds, paper and paper.time]
-        rows.append([name, *errors, *views.best_and_worst(each, bench.classes), *times])
+        rows.append([name, *errors, *best_and_worst(each, bench.classes), *times])
     columns = [
         "Method",
         "The paper's error",
@@ -203,8 +209,8 @@ def table_2(bench: Bench) -> Section:
         "Table 2: classification",
         f"{len(ours['SVM'].each) // FOLDS} × {FOLDS}-fold cross-validation, with the same "
         "stratified folds for every method. The paper names no kernel, so the SVM has our default, "
-        f"RBF; the last two rows are ours alone. {views.verdict(papers, FOLDS)}",
-        [table, views.error_against_time(ours), views.class_errors(papers, bench.classes)],
+        f"RBF; the last two rows are ours alone. {verdict(papers, FOLDS)}",
+        [table, error_against_time(ours), class_errors(papers, bench.classes)],
         _classifier_claims(ours),
     )
 

@@ -94,10 +94,6 @@ def held_out_samples(model: Model) -> Dataset:
     return unseen_part(model, _fitted(model, data), _scored_part(model, data))
 
 
-def grids_for(model: Model, data: Dataset) -> np.ndarray:
-    return model.framed(data)
-
-
 def cluster(model: Model, data: Dataset, report: Report = silent) -> Clustering:
     """Where a clusterer puts each sample of a dataset."""
     assert isinstance(model.algorithm, Clusterer)

@@ -22,7 +22,7 @@ from digitpad.lab.evaluation.cross_validation import (
     paired_p_value,
     stratified_folds,
 )
-from digitpad.lab.views import standings as views
+from digitpad.lab.views.standings import confusion, verdict
 
 
 def comparison(*texts, **options):
@@ -52,7 +52,7 @@ def test_held_out_answers_agree_with_scikit_learn():
     assert row.outcomes.values("error")[:4].mean() == pytest.approx(
         np.mean(expected != data.labels)
     )
-    assert views.confusion(standings, row).trace() == np.sum(expected == data.labels)
+    assert confusion(standings, row).trace() == np.sum(expected == data.labels)
 
 
 def test_shuffled_labels_give_chance_error(tmp_path):
@@ -117,9 +117,8 @@ def test_the_verdict_tells_a_real_lead_from_luck():
 
     base, noise = np.random.default_rng(1).normal(0, 0.01, (2, 10))
     named = {"near": outcomes(0.102 + base + noise - noise.mean()), "best": outcomes(0.1 + base)}
-    assert (
-        "best has the lowest error, 0.20 points below near. That could be chance"
-        in views.verdict(named, 10)
+    assert "best has the lowest error, 0.20 points below near. That could be chance" in verdict(
+        named, 10
     )
     named["near"] = outcomes(0.15 + base + noise)
-    assert "The lead is real" in views.verdict(named, 10)
+    assert "The lead is real" in verdict(named, 10)
