@@ -6,7 +6,8 @@ from digitpad.gui.compare.algorithm_list import AlgorithmList
 from digitpad.gui.compare.scoring_form import ScoringForm
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import PAD, TIGHT
-from digitpad.gui.widgets.basics import column, label
+from digitpad.gui.widgets.algorithm_picker import own_code_button
+from digitpad.gui.widgets.basics import column, label, row
 from digitpad.gui.widgets.preparation import PreparationChooser
 from digitpad.lab.evaluation.comparison import Comparison
 
@@ -19,7 +20,8 @@ class ComparisonForm(QWidget):
         self.dataset = self.scoring.dataset
         self.preparation = PreparationChooser("Each algorithm's own.")
         preparation = column(label("Preparation", "heading"), self.preparation, gap=TIGHT)
-        self.setLayout(column(self.algorithms, self.scoring, preparation, None, gap=PAD))
+        algorithms = column(self.algorithms, row(None, own_code_button(state)), gap=0)
+        self.setLayout(column(algorithms, self.scoring, preparation, None, gap=PAD))
         self.algorithms.restore(state.recall("compare/algorithms", {}))
         self.preparation.restore(state.recall("compare/prep", []))
         state.code_changed.connect(self.algorithms.relist)

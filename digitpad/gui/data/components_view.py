@@ -54,7 +54,7 @@ class ComponentsView(View):
 
     def start(self, selection: Selection) -> None:
         data, before, seed = selection.data, self._found, self.seed
-        drawing = list(getattr(self.state, "drawing", []))
+        drawing = list(self.state.drawing)
 
         def find(watch: Watch) -> tuple[Components, np.ndarray]:
             components = before[1] if before and before[0] is data else Components.of(data, watch)

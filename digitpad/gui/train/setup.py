@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from digitpad.gui.state import AppState
 from digitpad.gui.theme import PAD, TIGHT
-from digitpad.gui.widgets.algorithm_picker import AlgorithmPicker
-from digitpad.gui.widgets.basics import column, label
+from digitpad.gui.widgets.algorithm_picker import AlgorithmPicker, own_code_button
+from digitpad.gui.widgets.basics import column, label, row
 from digitpad.gui.widgets.dataset_picker import DatasetPicker
 from digitpad.lab.training.runs import Run
 from digitpad.lab.training.trainer import SEED
@@ -22,15 +22,13 @@ class RunForm(QWidget):
         self.settings, self.preparation = picker.settings, picker.preparation
         self.algorithm, self.choose = picker.chooser, picker.choose
         self.algorithm.setObjectName("algorithm")
-        sections: dict[str, list[QWidget]] = {
-            "Dataset": [self.dataset],
-            "Algorithm": [self.algorithm, picker.about, self.settings],
-            "Preparation": [self.preparation],
-        }
-        parts = (
-            column(label(name, "heading"), *of, gap=TIGHT + 2) for name, of in sections.items()
+        gap, algorithm = TIGHT + 2, row(label("Algorithm", "heading"), None, own_code_button(state))
+        sections = (
+            column(label("Dataset", "heading"), self.dataset, gap=gap),
+            column(algorithm, self.algorithm, picker.about, self.settings, gap=gap),
+            column(label("Preparation", "heading"), self.preparation, gap=gap),
         )
-        self.setLayout(column(*parts, None, gap=PAD))
+        self.setLayout(column(*sections, None, gap=PAD))
         self.dataset.set_source(state.recall("train/data", ""), state.recall("train/limit", 0))
         state.dataset_requested.connect(self.dataset.set_source)
 

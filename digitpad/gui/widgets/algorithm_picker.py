@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from digitpad.algorithms.contract import Algorithm, Clusterer
 from digitpad.algorithms.registry import algorithm_types
 from digitpad.core.settings import Setting
 from digitpad.core.user_code import source_of
 from digitpad.gui.state import AppState
-from digitpad.gui.widgets.basics import combo, label, plain_tip
+from digitpad.gui.widgets.basics import button, combo, label, plain_tip
 from digitpad.gui.widgets.preparation import PreparationChooser
 from digitpad.gui.widgets.settings_form import SettingsForm
 
@@ -96,3 +96,8 @@ class AlgorithmPicker(QObject):
         ]
         self._seen += new
         self.choose(new[0] if new else self._wanted)
+
+
+def own_code_button(state: AppState) -> QPushButton:
+    tip = "Open a .py file with an algorithm or a step of your own"
+    return button("Your own…", state.code_requested.emit, "quiet", tip)
