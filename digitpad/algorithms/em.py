@@ -1,41 +1,43 @@
 """EM for a mixture of Gaussians whose covariances are "rank q plus noise" (Roeger and Frezza).
 
-It maximises sum_i log sum_j p_j N(x_i | mean_j, C_j). C_j keeps the q largest eigenvalues L and
-their directions U of the cluster's covariance, and gives every other direction the mean s2 of the
-remaining eigenvalues: C = U' (L - s2) U + s2 I. By Woodbury's identity, for y = x - mean,
+It maximises the likelihood sum_i log sum_j p_j N(x_i | mean_j, C_j) by two steps in turn. The
+E-step finds the responsibility r_ji: the chance that cluster j made sample i. The M-step fits each
+cluster's prior p, mean and covariance to the samples, weighted by those responsibilities.
+
+A full covariance would be too noisy, so C keeps the q largest eigenvalues L and their directions U,
+and gives every other direction the mean s2 of the rest: C = U' (L - s2) U + s2 I. By Woodbury's
+identity no d x d matrix need then be inverted. For y = x - mean,
 
     y' C^-1 y = |y|^2 / s2 - sum_r (1 / s2 - 1 / L_r) (u_r . y)^2
     log |C| = sum_r log L_r + (d - q) log s2
-
-so no d x d matrix is inverted. None is formed either: each step refines the last one's directions.
 """
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
+from digitpad.algorithms.centres.evidence import deciding_centres
 from digitpad.algorithms.centres.points import Points
-from digitpad.algorithms.contract import Clustering, FixedClusterer, Samples
+from digitpad.algorithms.contract import Case, Clustering, FixedClusterer, Samples
 from digitpad.algorithms.kmeans import KMeans
 from digitpad.core.archive import Arrays
-from digitpad.core.errors import BadSetting
+from digitpad.core.figures import Inside
 from digitpad.core.progress import Report, Snapshot
 from digitpad.core.settings import setting
 from digitpad.features.contract import Layout, Learnt
 
-_TOLERANCE = 3e-4  # of the log-likelihood, for each feature of each sample
-_NOISE_FLOOR = 1e-3  # of the features' mean square
-_NEGLIGIBLE = 1e-4  # a responsibility that the M-step skips, as nearly all are
-_FIRST_REFINEMENTS = 3  # of directions that start at random
+_NOISE_FLOOR = 1e-3  # of the features' mean square, so that constant pixels do no harm
+_NEGLIGIBLE = 1e-4  # a responsibility that the quick M-step skips, as nearly all are
 
 
 class Mixture(NamedTuple):
-    priors: np.ndarray  # (k,)
+    priors: np.ndarray  # (k,) p
     means: np.ndarray  # (k, d)
-    directions: np.ndarray  # (k, q, d) orthonormal
-    variances: np.ndarray  # (k, q) along those
-    noise: np.ndarray  # (k,) the variance in every other direction
+    directions: np.ndarray  # (k, q, d) U, orthonormal
+    variances: np.ndarray  # (k, q) L, along those
+    noise: np.ndarray  # (k,) s2, the variance in every other direction
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,85 +59,82 @@ class ExpectationMaximisation(FixedClusterer):
         choices=("kmeans", "random"),
     )
     iterations: int = setting(100, "The most steps that a run may take.", 1, 100_000)
-
-    def check(self, layout: Layout) -> None:
-        if self.rank >= layout.width:
-            raise BadSetting(
-                f"em needs more features than its rank of {self.rank}, but has {layout.width}; "
-                f"set rank={layout.width - 1} or keep more features."
-            )
-
-    def working_memory(self, samples: int, layout: Layout) -> int:
-        return self.clusters * (16 * samples + 200 * (self.rank + 1) * layout.width)
+    tolerance: float = setting(
+        3e-4, "The run ends once a step adds less to the log-likelihood, per feature.", 0.0, 1.0
+    )
+    maximisation: str = setting(
+        "quick",
+        "quick improves on the last step's directions, from the digits that matter to a cluster; "
+        "exact decomposes each whole covariance, and is many times slower.",
+        choices=("quick", "exact"),
+    )
 
     def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
         points, likelihood = Points(data.x, report), -np.inf
-        width = data.layout.width
-        responsibilities = self._first_responsibilities(data, points, rng)
-        # Differences between samples already lean towards the directions of most variation.
-        pairs = points.x[rng.integers(len(points), size=(2, self.clusters, 2 * self.rank))]
-        search = _orthonormal(np.subtract(*pairs, dtype=np.float64))
-        for _ in range(_FIRST_REFINEMENTS - 1):
-            _, search = maximisation(points, responsibilities, search, self.rank)
+        rank = min(self.rank, data.layout.width - 1)  # that many make the full covariance
+        responsibilities, guesses = self._start(data, points, rank, rng)
         for _ in range(self.iterations):
-            mixture, search = maximisation(points, responsibilities, search, self.rank)
-            previous, (responsibilities, likelihood) = likelihood, expectation(points, mixture)
+            mixture = maximisation(points, responsibilities, rank, guesses)
+            before, (responsibilities, likelihood) = likelihood, expectation(points, mixture)
             points.step(likelihood, lambda: Snapshot(responsibilities.argmax(axis=0)))  # noqa: B023
-            if likelihood - previous < _TOLERANCE * width:
+            if likelihood - before <= self.tolerance * data.layout.width:
                 break
-        return Clustering(mixture._asdict(), responsibilities.argmax(axis=0), responsibilities.T)
+            guesses = None if guesses is None else mixture.directions
+        assignment, score = responsibilities.argmax(axis=0), bic(mixture, likelihood, len(points))
+        return Clustering(mixture._asdict(), assignment, responsibilities.T, metrics={"bic": score})
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
         return log_joint(Mixture(**learned), x, np.vecdot(x, x)).T
+
+    def working_memory(self, samples: int, layout: Layout) -> int:
+        covariances = 32 * layout.width**2 if self.maximisation == "exact" else 0
+        return samples * (16 * self.clusters + 8 * layout.width) + covariances
 
     def pictures(self, learned: Arrays) -> list[Learnt]:
         directions = learned["directions"]
         return [Learnt("Means", learned["means"])] + [
             Learnt(f"Principal direction {rank + 1}", directions[:, rank], signed=True)
-            for rank in range(self.rank)
+            for rank in range(directions.shape[1])
         ]
 
-    def _first_responsibilities(
-        self, data: Samples, points: Points, rng: np.random.Generator
-    ) -> np.ndarray:
-        k = self.clusters
+    def inside(self, learned: Arrays, case: Case) -> list[Inside]:
+        note = "The mean of each Gaussian, with the chance that it made this digit."
+        return [deciding_centres(case, learned["means"], "Gaussians", "Responsibility", note)]
+
+    def _start(
+        self, data: Samples, points: Points, rank: int, rng: np.random.Generator
+    ) -> tuple[np.ndarray, np.ndarray | None]:
+        """The first responsibilities; and for the quick M-step, guesses at the directions."""
+        k, x = self.clusters, points.x
         if self.init == "kmeans":
-            kmeans = KMeans(clusters=k, restarts=0)
-            start = kmeans.first_centres(data, points, rng)
-            partition, _ = kmeans.converge(points, start, to_beat=-np.inf)  # not for the curve
-            partition.fill_empty_clusters()
-            return (partition.labels == np.arange(k)[:, None]).astype(np.float32)
-        means = points.x[rng.choice(len(points), k, replace=False)]
-        no_directions = np.empty((k, 0, means.shape[1]), np.float32)
-        identity = Mixture(np.full(k, 1 / k), means, no_directions, np.empty((k, 0)), np.ones(k))
-        return expectation(points, identity)[0]
-
-
-def log_joint(mixture: Mixture, x: np.ndarray, norms: np.ndarray) -> np.ndarray:
-    """(k, n) log p_j N(x_i | mean_j, C_j), where `norms` holds each |x_i|^2."""
-    priors, means, directions, variances, noise = mixture
-    k, q, d = directions.shape
-    products = np.concatenate([means, directions.reshape(k * q, d)]) @ x.T
-    squares = norms - 2 * products[:k] + np.vecdot(means, means)[:, None]
-    along = products[k:].reshape(k, q, len(x))
-    along -= directions @ means[:, :, None]
-    along *= along
-    relief = (1 / noise[:, None] - 1 / variances).astype(np.float32)
-    mahalanobis = squares / noise[:, None].astype(np.float32) - (relief[:, None] @ along)[:, 0]
-    log_determinant = np.log(variances).sum(axis=1) + (d - q) * np.log(noise)
-    constant = np.log(priors) - (log_determinant + d * np.log(2 * np.pi)) / 2
-    return constant[:, None].astype(np.float32) - mahalanobis / 2
+            kmeans = KMeans(clusters=k)
+            found = kmeans.run(points, kmeans.first_centres(data, points, rng), to_beat=-np.inf)
+            responsibilities = (found.assignment == np.arange(k)[:, None]).astype(np.float32)
+        else:  # equal priors, and identity covariances
+            means, nothing = (
+                x[rng.choice(len(x), k, replace=False)],
+                np.empty((k, 0, x.shape[1]), "f4"),
+            )
+            spheres = Mixture(np.full(k, 1 / k), means, nothing, nothing[:, :, 0], np.ones(k))
+            responsibilities = expectation(points, spheres)[0]
+        if self.maximisation == "exact":
+            return responsibilities, None
+        # Differences between samples already lean towards the directions of most variation.
+        guesses = np.subtract(*x[rng.integers(len(x), size=(2, k, rank))])
+        return responsibilities, maximisation(
+            points, responsibilities, rank, guesses
+        ).directions
 
 
 def expectation(points: Points, mixture: Mixture) -> tuple[np.ndarray, float]:
-    """(k, n) how likely each cluster is to have made each sample, and the mean log-likelihood."""
+    """The E-step: (k, n) responsibilities by Bayes' rule, and the mean log-likelihood."""
     k, q, _ = mixture.directions.shape
     responsibilities = np.empty((k, len(points)), np.float32)
 
     def share(block: slice) -> float:
         logs = log_joint(mixture, points.x[block], points.norms[block])
         best = logs.max(axis=0)
-        odds = np.exp(np.maximum(logs - best, -60))
+        odds = np.exp(np.maximum(logs - best, -60))  # any less would be subnormal, which is slow
         totals = odds.sum(axis=0)
         responsibilities[:, block] = odds / totals
         return float((best + np.log(totals)).sum(dtype=np.float64))
@@ -144,49 +143,69 @@ def expectation(points: Points, mixture: Mixture) -> tuple[np.ndarray, float]:
 
 
 def maximisation(
-    points: Points, responsibilities: np.ndarray, search: np.ndarray, rank: int
-) -> tuple[Mixture, np.ndarray]:
-    """The likeliest mixture whose directions lie in the span of `search`, and the next search.
-
-    That holds the directions found and their images under the covariance, so the likelihood cannot
-    fall, and the directions close in on the eigenvectors as in a block power iteration.
-    """
-    sizes, means, spread, images = _moments(points, responsibilities, search)
-    eigenvalues, turns = np.linalg.eigh(images @ search.mT)
-    variances, turns = eigenvalues[:, ::-1][:, :rank], turns.mT[:, ::-1][:, :rank]
-    width = means.shape[1]
+    points: Points, responsibilities: np.ndarray, rank: int, guesses: np.ndarray | None
+) -> Mixture:
+    """The M-step. It is exact, unless it has `guesses` at each cluster's directions to refine."""
     floor = max(_NOISE_FLOOR * points.sum_of_squares / points.x.size, 1e-12)
-    noise = np.maximum((spread - variances.sum(axis=1)) / (width - rank), floor)
-    directions = turns @ search
-    mixture = Mixture(
-        sizes / sizes.sum(),
-        means.astype(np.float32),
-        directions.astype(np.float32),
-        np.maximum(variances, noise[:, None]),
-        noise,
-    )
-    return mixture, _orthonormal(np.concatenate([directions, turns @ images], axis=1))
+
+    def gaussian(j: int) -> tuple:
+        r = responsibilities[j]
+        rows = np.flatnonzero(r >= (0 if guesses is None else _NEGLIGIBLE * r.max()))
+        y, weights = points.x[rows], r[rows] / r[rows].sum()
+        mean = weights @ y
+        y -= mean
+        if guesses is None:
+            variances, directions = _leading((y.T * weights) @ y, rank)
+        else:
+            variances, directions = _refined(y, weights, guesses[j])
+        trace = float(weights @ points.norms[rows] - mean @ mean)  # the sum of all eigenvalues
+        noise = max((trace - variances.sum()) / (len(mean) - rank), floor)
+        return r.mean(dtype=np.float64), mean, directions, np.maximum(variances, noise), noise
+
+    clusters = points.each_cluster(gaussian, len(responsibilities))
+    return Mixture(*map(np.array, zip(*clusters, strict=True)))
 
 
-def _moments(
-    points: Points, responsibilities: np.ndarray, search: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each cluster's size and mean, its covariance's trace, and `search` times that covariance."""
-    from digitpad.algorithms.compiled.mixture import moments
-
-    k, count, width = search.shape
-    least = _NEGLIGIBLE * responsibilities.max(axis=1)  # so that no cluster is left empty
-    probes, sums = search.astype(np.float32, order="C"), np.zeros((k, count + 1, width))
-
-    def gather(j: int) -> tuple[float, float]:
-        return moments(points.x, points.norms, responsibilities[j], least[j], probes[j], sums[j])
-
-    sizes, squares = np.transpose(points.for_each(gather, range(k)))
-    sums /= sizes[:, None, None]
-    means = sums[:, 0]
-    images = sums[:, 1:] - (search @ means[:, :, None]) * means[:, None]
-    return sizes, means, squares / sizes - np.vecdot(means, means), images
+def log_joint(mixture: Mixture, x: np.ndarray, norms: np.ndarray) -> np.ndarray:
+    """(k, n) log p_j N(x_i | mean_j, C_j), where `norms` holds each |x_i|^2."""
+    priors, means, directions, variances, noise = mixture
+    k, q, d = directions.shape
+    products = np.concatenate([means, directions.reshape(k * q, d)]) @ x.T
+    squares = norms - 2 * products[:k] + np.vecdot(means, means)[:, None]  # |y|^2
+    along = products[k:].reshape(k, q, len(x))
+    along -= directions @ means[:, :, None]
+    along *= along  # (u_r . y)^2
+    relief = (1 / noise[:, None] - 1 / variances).astype(np.float32)
+    mahalanobis = squares / noise[:, None].astype(np.float32) - (relief[:, None] @ along)[:, 0]
+    log_determinant = np.log(variances).sum(axis=1) + (d - q) * np.log(noise)
+    constant = np.log(priors) - (log_determinant + d * np.log(2 * np.pi)) / 2
+    return constant[:, None].astype(np.float32) - mahalanobis / 2
 
 
-def _orthonormal(rows: np.ndarray) -> np.ndarray:
-    return np.linalg.qr(rows.mT).Q.mT
+def bic(mixture: Mixture, mean_log_likelihood: float, samples: int) -> float:
+    """The Bayesian information criterion, which charges for parameters. Lower is better."""
+    k, q, d = mixture.directions.shape
+    covariance = d * q - q * (q - 1) // 2 + 1
+    parameters = (k - 1) + k * (d + covariance)
+    return float(parameters * np.log(samples) - 2 * samples * mean_log_likelihood)
+
+
+def _leading(covariance: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The largest eigenvalues, and their eigenvectors as rows."""
+    values, vectors = np.linalg.eigh(covariance)
+    return values[::-1][:count].astype(np.float64), vectors.T[::-1][:count]
+
+
+def _refined(
+    y: np.ndarray, weights: np.ndarray, guesses: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `_leading`, but within the span of the guesses and of their products with the covariance.
+
+    That span holds the last step's directions, so the likelihood still cannot fall, and they close
+    in on the eigenvectors as in a power iteration. No d x d matrix is formed.
+    """
+    images = ((y @ guesses.T).T * weights) @ y
+    basis = scipy.linalg.qr(np.concatenate([guesses, images]).T, mode="economic")[0]
+    along = y @ basis
+    variances, turn = _leading((along.T * weights) @ along, len(guesses))
+    return variances, turn @ basis.T

@@ -1,7 +1,8 @@
 """Fuzzy k-means (Bezdek): minimise Q = sum_ij u_ij^m |x_i - c_j|^2, where sum_j u_ij = 1.
 
-In turn, u_ij is made proportional to |x_i - c_j|^(-2 / (m - 1)), and c_j the mean of the samples
-weighted by u_ij^m. Near m = 1 that power overflows, so it is taken in logarithms.
+In turn, the membership u_ij is made proportional to |x_i - c_j|^(-2 / (m - 1)), and the centre c_j
+the mean of the samples weighted by u_ij^m. Near m = 1 that power overflows, so it is taken in
+logarithms.
 """
 
 from dataclasses import dataclass
@@ -15,7 +16,6 @@ from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report, Snapshot
 from digitpad.core.settings import setting
 
-_TOLERANCE = 1e-6  # of Q
 _TOUCHING = 1e-12  # a squared distance; a centre may start on a sample
 _LEAST_LOG = -60  # keeps weights clear of zero, and of subnormal numbers, which are slow
 _MERGED = 0.01  # a squared distance between centres, as a share of the samples' variance
@@ -37,30 +37,30 @@ class FuzzyKMeans(CentreClusterer):
         1.001,
         10.0,
     )
+    tolerance: float = setting(
+        1e-6, "The run ends once a step lowers the cost by no more than this share.", 0.0, 1.0
+    )
 
     def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
-        from digitpad.algorithms.compiled.centres import weighted_sums
-
         points = Points(data.x, report)
         centres, cost = self.first_centres(data, points, rng), np.inf
-        memberships = np.empty((self.clusters, len(points)), np.float32)
+        u = np.empty((self.clusters, len(points)), np.float32)
 
-        def sweep(block: slice) -> tuple[np.ndarray, np.ndarray, float]:
-            squares = np.square(points.distances(points.rows[block], centres))
-            logs = self._log_memberships(squares)
-            np.exp(logs, out=memberships[:, block])
-            weights = np.exp(np.maximum(self.m * logs, _LEAST_LOG))
-            sums = weighted_sums(points.x, points.rows[block], weights)
-            return sums, weights.sum(axis=1), float(np.vdot(weights, squares))
+        def membership_step(block: slice) -> tuple[np.ndarray, np.ndarray, float]:
+            """Sets u. Gives sum_i u^m x_i, sum_i u^m and Q, while the samples are at hand."""
+            squares = squared_distances(points.x[block], centres, points.norms[block])
+            log_u = self._log_memberships(squares)
+            u[:, block], weights = np.exp(log_u), np.exp(np.maximum(self.m * log_u, _LEAST_LOG))
+            return weights @ points.x[block], weights.sum(axis=1), float(np.vdot(weights, squares))
 
         for step in range(1, self.iterations + 1):
-            previous, (sums, sizes, cost) = cost, points.summed(sweep, self.clusters)
-            points.step(cost, lambda: Snapshot(memberships.argmax(axis=0)))
-            if previous - cost <= _TOLERANCE * cost or step == self.iterations:
+            before, (sums, sizes, cost) = cost, points.summed(membership_step, self.clusters)
+            points.step(cost, lambda: Snapshot(u.argmax(axis=0)))
+            if before - cost <= self.tolerance * cost or step == self.iterations:
                 break
-            centres = sums / sizes[:, None]
-        notes = self._collapse_notes(points, centres, memberships)
-        return Clustering({"centres": centres}, memberships.argmax(axis=0), memberships.T, notes)
+            centres = sums / sizes[:, None]  # the update step
+        notes = self._collapse_notes(points, centres, u)
+        return Clustering({"centres": centres}, u.argmax(axis=0), u.T, notes)
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
         return self._log_memberships(squared_distances(x, learned["centres"])).T

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from digitpad.algorithms.contract import Algorithm, Clusterer, Clustering
+from digitpad.algorithms.wrapped import is_estimator, wrap
 from digitpad.core.archive import Arrays
 from digitpad.core.discovery import Registry
 from digitpad.core.discovery import split_name as split_name
@@ -70,10 +71,20 @@ def _check_scores(algorithm: Algorithm, scores: object, learned: Arrays, x: np.n
     require_array(scores, (len(x), None), "samples, classes or clusters")
 
 
+def _adopted(member: object, variable: str) -> type[Algorithm] | None:
+    """A scikit-learn classifier goes by the name of the variable that holds it."""
+    if not (is_estimator(member) and hasattr(member, "__sklearn_tags__")):
+        return None
+    from sklearn.base import is_classifier
+
+    return wrap(member, variable.lower()) if is_classifier(member) else None
+
+
 ALGORITHMS = Registry(
     "algorithm",
     Algorithm,
     package="digitpad.algorithms",
     entry_group="digitpad.algorithms",
     checks={"fit": _check_fit, "scores": _check_scores},
+    adopt=_adopted,
 )

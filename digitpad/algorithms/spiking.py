@@ -2,9 +2,10 @@
 
 Pixels fire Poisson spikes at a layer of leaky integrate-and-fire neurons. A neuron that fires
 inhibits all the others, strengthens the inputs that fired just before it, and raises its own
-threshold. The simulation itself is in kernels/spikes.py.
+threshold. The simulation itself is in compiled/spikes.py.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -13,9 +14,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import scipy
 
-from digitpad.algorithms.contract import Clusterer, Clustering, Samples
+from digitpad.algorithms.contract import Case, Clusterer, Clustering, Samples
 from digitpad.algorithms.moments import typical
 from digitpad.core.archive import Arrays
+from digitpad.core.figures import Inside, Plot, Race, Series
 from digitpad.core.progress import Report, Snapshot
 from digitpad.core.settings import setting
 from digitpad.core.threads import blocks, share_out
@@ -27,20 +29,21 @@ if TYPE_CHECKING:
 # As published, for MNIST.
 FULL_INK_RATE = 255 / 8 * 2 / 1000  # spikes per ms
 MNIST_INK, WEIGHT_SUM = 103, 78  # the sums of an average digit's pixels and of a neuron's weights
-THETA_PLUS = 0.05
+FIRST_THETA, THETA_PLUS = 20.0, 0.05
 THETA_FADING = 500 / 1e7  # in one showing and the pause after it
 POTENTIATION, DEPRESSION = 0.01, 0.0001
 
 # Ours: the same learning in far fewer showings.
 _SHOWINGS = 50  # of digits, for each neuron
 _MOST_EPOCHS = 30
-_FIRST_THETA = 35.0  # half-way from the published 20 mV to where it settles
+_HEAD_START = 15.0  # of theta: half-way to where it settles
 _FIRST_PACE, _LAST_PACE, _FASTEST = 6.0, 0.9, 20.0
 _EAGERNESS = 8  # how much faster again than the thresholds the weights grow
 # Neurons for which theta fades as published. Fewer would fall silent, and more all answer at once.
 _SUITED = 100, 400
 
 _FRAMES = 100
+_RACERS = 5
 _BLOCK_WORK = 40_000  # digits times neurons: about 20 ms
 _GAPS = 1 << 17
 
@@ -54,6 +57,7 @@ class Spiking(Clusterer):
     title = "Spiking network"
     objective = "Mismatch of a digit and its neuron"
     default_prep = "deskew"
+    slow = True
 
     neurons: int = setting(400, "How many neurons compete for the digits.", 1, 6400)
     epochs: int | str = setting(
@@ -62,6 +66,12 @@ class Spiking(Clusterer):
         1,
         1000,
         choices=("auto",),
+    )
+    pace: str = setting(
+        "fast",
+        "fast learns eagerly at first and then slows down; the published rates need many passes "
+        "over tens of thousands of digits.",
+        choices=("fast", "published"),
     )
 
     @property
@@ -88,7 +98,7 @@ class Spiking(Clusterer):
         rate = np.float32(FULL_INK_RATE * MNIST_INK / total)
         weights = rng.random((x.shape[1], self.neurons), dtype=np.float32) + np.float32(0.01)
         weights *= WEIGHT_SUM * ink / MNIST_INK / weights.sum(axis=0)
-        theta = np.full(self.neurons, _FIRST_THETA)
+        theta = np.full(self.neurons, FIRST_THETA + _HEAD_START * (self.pace == "fast"))
         learned = {"weights": weights, "theta": theta, "rate": np.array(rate)}
 
         order = np.concatenate([rng.permutation(len(x)) for _ in range(self._epochs(len(x)))])
@@ -137,19 +147,44 @@ class Spiking(Clusterer):
         return np.where(sizes > 0, np.log(shares + 0.01), -np.inf)
 
     def pictures(self, learned: Arrays) -> list[Learnt]:
-        fields = learned["weights"].T
-        return [Learnt("Receptive fields", fields / np.maximum(fields.max(axis=1)[:, None], 1e-9))]
+        return [Learnt("Receptive fields", _fields(learned["weights"]))]
 
-    def raster(self, learned: Arrays, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Rows of ms and index, for the inputs' spikes and the neurons', that answer one digit."""
+    def inside(self, learned: Arrays, case: Case) -> list[Inside]:
+        """The very showing that gave the answer, run again with the potentials recorded."""
         from digitpad.algorithms.compiled import spikes
 
-        strength = np.float32(_answers(learned, x[None])[1][0])
-        inputs, begins = spikes.poisson_spikes(x * learned["rate"] * strength, _gaps(), 0)
-        network = learned["weights"], learned["theta"], spikes.Rule()
-        fired = spikes.simulate(inputs, begins, *network, np.empty((0, 0), np.float32))
-        steps = np.repeat(np.arange(len(begins) - 1), np.diff(begins))
-        return np.column_stack([steps * spikes.STEP, inputs]), fired * (spikes.STEP, 1)
+        weights, theta = _network(learned)
+        strength = np.float32(_answers(learned, case.x[None])[1][0])
+        inputs, begins = spikes.poisson_spikes(case.x * learned["rate"] * strength, _gaps(), 0)
+        potentials = np.empty((spikes.STEPS, self.neurons), np.float32)
+        steps, fired = spikes.simulate(inputs, begins, weights, theta, spikes.Rule(), potentials).T
+        times, thresholds = np.arange(spikes.STEPS) * spikes.STEP, spikes.THRESHOLD + theta
+        # Those that fired most, then those that came nearest to firing.
+        racers = np.lexsort((thresholds - potentials.max(axis=0), -case.scores))[:_RACERS]
+        race = Race(
+            "Race",
+            "Time (ms)",
+            "Membrane potential (mV)",
+            times,
+            potentials[:, racers].T,
+            thresholds[racers],
+            [times[steps[fired == neuron]] for neuron in racers],
+            case.draw(_fields(weights[:, racers]), False),
+            [case.names[neuron] for neuron in racers],
+            note="A neuron charges as far as the ink matches its picture. The first to reach its "
+            "threshold fires, and pushes all the others down.",
+        )
+        names = np.array([case.names[neuron] for neuron in fired], dtype=str)
+        by_name = [
+            Series(name, fired[names == name], times[steps[names == name]])
+            for name, _ in Counter(names.tolist()).most_common()
+        ]
+        given = Series("Input", inputs, np.repeat(times, np.diff(begins)[:-1]))
+        return [
+            race,
+            Plot("Spikes", "Time (ms)", "Neuron", by_name, joined=False),
+            Plot("Input spikes", "Time (ms)", "Input", [given], joined=False),
+        ]
 
     @property
     def _block(self) -> int:
@@ -166,13 +201,16 @@ class Spiking(Clusterer):
 
         pace = _FIRST_PACE * (_LAST_PACE / _FIRST_PACE) ** (shown / showings)
         pace = min(pace * np.sqrt(_SHOWINGS * self.neurons / showings), _FASTEST)
+        eagerness, crowding = _EAGERNESS, np.clip(self.neurons, *_SUITED) / self.neurons
+        if self.pace == "published":
+            pace = eagerness = crowding = 1
         sparser = ink / MNIST_INK  # fewer inputs each fire faster
         return Rule(
-            potentiation=POTENTIATION * _EAGERNESS * pace,
+            potentiation=POTENTIATION * eagerness * pace,
             depression=DEPRESSION * sparser,
             tau_pre=TAU_PRE * sparser,
             theta_plus=THETA_PLUS * pace,
-            theta_kept=1 - THETA_FADING * pace * np.clip(self.neurons, *_SUITED) / self.neurons,
+            theta_kept=1 - THETA_FADING * pace * crowding,
             weight_sum=WEIGHT_SUM * sparser,
         )
 
@@ -184,14 +222,24 @@ def _answers(learned: Arrays, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     # Compiled code checks no index, and these arrays may have come from a damaged file.
     if learned["weights"].shape != (x.shape[1], *learned["theta"].shape) or learned["rate"].ndim:
         raise ValueError("the weights do not fit the inputs and the neurons")
-    network = learned["weights"], learned["theta"], Rule()
-    return present(x * learned["rate"], _gaps(), np.zeros(len(x), np.int64), *network)
+    starts = np.zeros(len(x), np.int64)
+    return present(x * learned["rate"], _gaps(), starts, *_network(learned), Rule())
+
+
+def _network(learned: Arrays) -> list[np.ndarray]:
+    """The weights and theta. The simulation can learn, so numba wants them writable."""
+    return [np.require(learned[name], requirements="W") for name in ("weights", "theta")]
 
 
 @cache
 def _gaps() -> np.ndarray:
     # numpy promises never to change RandomState's numbers, so a saved model keeps its answers.
     return np.random.RandomState(0).standard_exponential(_GAPS).astype(np.float32)
+
+
+def _fields(weights: np.ndarray) -> np.ndarray:
+    """A row for each neuron, with its strongest weight as full ink."""
+    return (weights / np.maximum(weights.max(axis=0), 1e-9)).T
 
 
 def _mismatch(digits: np.ndarray, fields: np.ndarray) -> float:

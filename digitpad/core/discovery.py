@@ -93,7 +93,7 @@ class Registry(Generic[Kind]):
 
     @cached_property
     def _built_in(self) -> dict[str, type[Kind]]:
-        found = {}
+        found: dict[str, type[Kind]] = {}
         for module in pkgutil.iter_modules(import_module(self.package).__path__):
             if not module.ispkg:
                 found |= self._named(vars(import_module(f"{self.package}.{module.name}")).values())

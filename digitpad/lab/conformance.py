@@ -170,8 +170,9 @@ def survives_saving(subject: Subject) -> None:
         model.save(Path(folder, "model.npz"))
         loaded = Model.load(Path(folder, "model.npz"))
     same = loaded.algorithm == model.algorithm and loaded.results.metrics == model.results.metrics
-    answers = (each.probabilities(subject.odd_images) for each in (loaded, model))
-    _require(same and np.array_equal(*answers), "Keep all that is learned in the dict from fit.")
+    now, before = (each.probabilities(subject.odd_images) for each in (loaded, model))
+    same = same and np.array_equal(now, before)
+    _require(same, "Keep all that is learned in the dict from fit.")
 
 
 def can_be_shown(subject: Subject) -> None:

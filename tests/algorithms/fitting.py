@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 import digitpad
-from digitpad.algorithms.contract import Samples
+from digitpad.algorithms.contract import Case, Samples
 from digitpad.algorithms.registry import make_algorithm
 from digitpad.features.contract import Layout
 
@@ -24,3 +24,10 @@ def clustered(text, x, seed=0):
 
     samples = Samples(np.asarray(x, np.float32), Layout(x.shape[1]))
     return make_algorithm(text).fit(samples, np.random.default_rng(seed), report), np.array(curve)
+
+
+def inside(model, image):
+    """What a model shows of its work on one image, with each cluster named by its number."""
+    x, scores = model.preparation.apply(image[None])[0], model.raw_scores(image[None])[0]
+    case = Case(x, scores, list(map(str, range(len(scores)))), model.preparation.draw)
+    return model.algorithm.inside(model.learned, case)

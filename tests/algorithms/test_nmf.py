@@ -29,3 +29,15 @@ def test_its_error_and_memberships_are_those_of_the_best_weights():
 def test_it_is_refused_after_pca():
     with pytest.raises(BadSetting, match=r"nmf cannot come after pca.*negative"):
         digitpad.train("nmf", "optdigits", prep="pca:10")
+
+
+def test_plain_updates_are_lee_and_seungs():
+    x, rng = pixels(300, "optdigits") + 0.1, np.random.default_rng(0)
+    a, s = (1 - rng.random((10, n), np.float32) for n in x.shape)
+    a, s = a.T.astype(float), s / np.linalg.norm(s, axis=1, keepdims=True)
+    errors = []
+    for _ in range(6):
+        a = a * (x @ s.T) / (a @ s @ s.T)
+        s = s * (a.T @ x) / (a.T @ a @ s)
+        errors.append(np.square(x - a @ s).sum())
+    np.testing.assert_allclose(clustered("nmf:updates=plain,iterations=6", x)[1], errors, rtol=1e-4)

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
 import digitpad
 from digitpad.algorithms.registry import make_algorithm
 from digitpad.features.chain import Preparation, parse_steps
 from digitpad.lab.training.trainer import clustering_metrics
-from tests.algorithms.fitting import clustered, pixels
+from tests.algorithms.fitting import clustered, inside, pixels
 from tests.reference import reference
 
 EVERY = ["kmeans", "kmedians", "kmedoids", "fuzzy-kmeans", "em", "em:init=random", "nmf"]
@@ -87,3 +88,15 @@ def test_the_number_of_threads_changes_nothing(name):
         with threadpool_limits(threads):
             found.append(clustered(f"{name}:iterations=3", pixels(2000))[0].learned)
     np.testing.assert_equal(*found)
+
+
+@pytest.mark.parametrize("name", ["kmeans", "kmedians", "kmedoids", "fuzzy-kmeans", "em", "nmf"])
+def test_the_centres_shown_are_those_that_decided(name):
+    data = digitpad.load_dataset("optdigits").limited(200)
+    model, image = digitpad.train(name, data, calibrate=False), data.test.images[0]
+    shown, shares = inside(model, image)[0], softmax(model.raw_scores(image[None])[0])
+    best = np.argsort(-model.raw_scores(image[None])[0], kind="stable")[:6]
+    assert list(shown.captions) == list(map(str, best))
+    np.testing.assert_allclose(shown.weights, shares[best], atol=1e-6)
+    centres = model.algorithm.pictures(model.learned)[0].rows
+    np.testing.assert_allclose(shown.images.reshape(6, -1), centres[best], atol=1e-6)

@@ -8,6 +8,7 @@ from digitpad.algorithms.contract import Samples
 from digitpad.algorithms.spectral import Spectral
 from digitpad.core.progress import silent
 from digitpad.features.contract import Layout
+from tests.algorithms.fitting import inside
 from tests.reference import reference
 
 
@@ -16,10 +17,14 @@ def clustered(x, **settings):
     return Spectral(**settings).fit(samples, np.random.default_rng(0), silent)
 
 
-def test_it_parts_one_ring_from_another_and_places_new_points():
+TEXTBOOK = {"directions": "all", "search": "exact", "merging": "no"}
+
+
+@pytest.mark.parametrize("settings", [{}, TEXTBOOK])
+def test_it_parts_one_ring_from_another_and_places_new_points(settings):
     x, rings = make_circles(800, factor=0.4, noise=0.04, random_state=0)
-    found = clustered(x[:600], clusters=2)
-    placed = Spectral(clusters=2).scores(found.learned, x[600:].astype(np.float32)).argmax(axis=1)
+    found = clustered(x[:600], clusters=2, **settings)
+    placed = Spectral(clusters=2, **settings).scores(found.learned, np.float32(x[600:])).argmax(1)
     assert adjusted_rand_score(rings, np.concatenate([found.assignment, placed])) == 1
 
 
@@ -54,3 +59,13 @@ def test_noise_gets_less_confidence_than_digits():
     noise = np.random.default_rng(0).random((50, 8, 8))
     assert model.probabilities(noise).max(axis=1).mean() < 0.75
     assert model.probabilities(data.test.images[:50]).max(axis=1).mean() > 0.85
+
+
+def test_the_neighbours_shown_are_the_nearest_training_digits():
+    data = digitpad.load_dataset("optdigits").limited(200)
+    model = digitpad.train("spectral", data, prep="none", calibrate=False, **TEXTBOOK)
+    image = data.test.images[0]
+    (shown,) = inside(model, image)
+    nearest = np.argsort(np.square(data.images - image).sum(axis=(1, 2)))[:10]
+    np.testing.assert_allclose(shown.images, data.images[nearest], atol=1e-4)
+    assert (np.diff(shown.weights) < 0).all()

@@ -8,7 +8,7 @@ import digitpad
 from digitpad.algorithms.compiled import spikes
 from digitpad.core.errors import BadFile, BadSetting
 from digitpad.ink.prototypes import FORMS
-from digitpad.lab.views.spikes import input_raster, spike_raster
+from tests.algorithms.fitting import inside
 from tests.algorithms.fixed_spikes import RECORDING, simulated
 
 
@@ -76,18 +76,25 @@ def test_an_image_always_gets_the_same_spikes():
     np.testing.assert_array_equal(model.raw_scores(images[7:8])[0], together[7])
 
 
-def test_the_raster_holds_the_very_spikes_that_gave_the_answer():
+def test_the_race_and_the_raster_hold_the_very_spikes_that_gave_the_answer():
     model = trained()
     for grid in digits().test.images[:10]:
-        series = spike_raster(model, grid).series
-        neurons = np.concatenate([each.y for each in series]).astype(int)
-        np.testing.assert_array_equal(
-            np.bincount(neurons, minlength=60), model.raw_scores(grid[None])[0]
-        )
-        assert all(min(each.x) >= 0 and max(each.x) < 350 for each in series)
-    assert len(input_raster(model, grid).series[0].x) > 1000
-    assert spike_raster(model, 0 * grid).series == []
-    assert spike_raster(digitpad.train("naive-bayes", digits(), calibrate=False), grid) is None
+        (race, raster, given), counts = inside(model, grid), model.raw_scores(grid[None])[0]
+        neurons = np.concatenate([each.y for each in raster.series]).astype(int)
+        np.testing.assert_array_equal(np.bincount(neurons, minlength=60), counts)
+        assert all(min(each.x) >= 0 and max(each.x) < 350 for each in raster.series)
+        assert [len(times) for times in race.spikes] == sorted(counts, reverse=True)[:5]
+        just_before = np.searchsorted(race.times, race.spikes[0][0]) - 1
+        assert 0 <= race.thresholds[0] - race.potentials[0, just_before] < 3
+    assert len(given.series[0].x) > 1000
+    assert inside(model, 0 * grid)[1].series == []
+
+
+def test_at_the_published_pace_each_spike_adds_its_published_share_to_theta():
+    data = digits().limited(20)
+    model = digitpad.train("spiking", data, neurons=1, epochs=1, pace="published", calibrate=False)
+    most_spikes = 20 * spikes.MOST_SHOWINGS * spikes.STEPS // spikes.SILENT
+    assert 20 + 0.05 * 20 * 4 < model.learned["theta"][0] < 20 + 0.05 * most_spikes / 4
 
 
 @pytest.mark.parametrize("neurons", [3, 20])

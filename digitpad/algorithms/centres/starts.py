@@ -1,24 +1,30 @@
 """The first centres (Jiang, Pham and Xu, section 3.1)."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
+from digitpad.algorithms.centres.evidence import deciding_centres
 from digitpad.algorithms.centres.points import Points, squared_distances
-from digitpad.algorithms.contract import FixedClusterer, Samples
+from digitpad.algorithms.contract import Case, FixedClusterer, Samples
 from digitpad.core.archive import Arrays
+from digitpad.core.figures import Inside
 from digitpad.core.settings import setting
-from digitpad.core.threads import share_out
+from digitpad.core.threads import Tick, blocks, share_out
 from digitpad.features.contract import Layout, Learnt
 
-_DRAWN = 512  # samples, which offer k-means++ much the same choice as all of them
 _POOL = 2048  # samples: all of the papers' sets, and a fair picture of a larger one
+_DRAWN = 512  # samples, which offer k-means++ much the same choice as all of them
 _SHORTLIST = 256
+_PAIRS = 500_000  # measured at once
 
 
 @dataclass(frozen=True, kw_only=True)
 class CentreClusterer(FixedClusterer):
     """A clusterer that starts from one centre for each cluster, and moves them."""
+
+    centres_title: ClassVar[str] = "Centres"
 
     init: str = setting(
         "kmeans++",
@@ -26,16 +32,24 @@ class CentreClusterer(FixedClusterer):
         "the most central (cost), or built-in drawings of the digits (prototypes).",
         choices=("kmeans++", "random", "first", "cost", "prototypes"),
     )
+    pool: str = setting(
+        "some",
+        f"Above {_POOL:,} samples, kmeans++ and cost save time by looking at only some of them.",
+        choices=("some", "all"),
+    )
     iterations: int = setting(300, "The most steps that one run may take.", 1, 100_000)
 
     def first_centres(self, data: Samples, points: Points, rng: np.random.Generator) -> np.ndarray:
+        x, whole = points.x, self.pool == "all" or len(points) <= _POOL
         if self.init == "first":
-            return points.x[: self.clusters].copy()
+            return x[: self.clusters].copy()
         if self.init == "random":
-            return points.x[rng.choice(len(points), self.clusters, replace=False)]
+            return x[rng.choice(len(x), self.clusters, replace=False)]
         if self.init == "cost":
-            return points.x[lowest_cost(points, self.clusters)]
-        centres = points.x[far_apart(points, self.clusters, rng)]
+            pool = x if whole else x[:: -(-len(x) // _POOL)].copy()
+            return x[lowest_cost(points, pool, self.clusters)]
+        pool = x if whole else x[rng.permutation(len(x))[: max(_DRAWN, 8 * self.clusters)]]
+        centres = kmeans_plus_plus(pool, self.clusters, rng, points.tick)
         if self.init == "prototypes":
             assert data.prototypes is not None
             drawn = data.prototypes()[: self.clusters]
@@ -43,54 +57,49 @@ class CentreClusterer(FixedClusterer):
         return centres
 
     def working_memory(self, samples: int, layout: Layout) -> int:
-        return (
-            samples * (12 * self.clusters + 100) + (4 * _POOL + 64 * self.clusters) * layout.width
-        )
+        rows = 4 * _POOL + 64 * self.clusters
+        return samples * (12 * self.clusters + 100) + rows * layout.width
 
     def pictures(self, learned: Arrays) -> list[Learnt]:
-        return [Learnt("Centres", learned["centres"])]
+        return [Learnt(self.centres_title, learned["centres"])]
+
+    def inside(self, learned: Arrays, case: Case) -> list[Inside]:
+        label = "Membership" if self.soft else "Share of belief"
+        note = "The nearest gives the answer. The further one lies, the less it is believed."
+        return [deciding_centres(case, learned["centres"], self.centres_title, label, note)]
 
 
-def far_apart(points: Points, count: int, rng: np.random.Generator) -> np.ndarray:
-    """k-means++: draw each centre with a chance proportional to D(x)^2, from a random pool."""
-    pool = rng.choice(len(points), min(len(points), max(_DRAWN, 8 * count)), replace=False)
-    x, norms = points.x[pool], points.norms[pool]
-    chosen, nearest = [0], np.full(len(x), np.inf)
+def kmeans_plus_plus(
+    pool: np.ndarray, count: int, rng: np.random.Generator, tick: Tick
+) -> np.ndarray:
+    """Draw each centre with a chance proportional to D(x)^2, from the nearest centre so far."""
+    chosen, norms = [rng.integers(len(pool))], np.vecdot(pool, pool)
+    squares = np.full(len(pool), np.inf)
     for draw in rng.random(count - 1):
-        points.tick()
-        latest = chosen[-1]
-        nearest = np.minimum(nearest, norms - 2 * (x @ x[latest]) + norms[latest])
-        chances = np.maximum(nearest, 1e-12).cumsum()
-        chosen.append(int(chances.searchsorted(draw * chances[-1])))
+        tick()
+        squares = np.minimum(squares, squared_distances(pool, pool[chosen[-1:]], norms)[0])
+        chances = np.maximum(squares, 1e-12).cumsum()
+        chosen.append(chances.searchsorted(draw * chances[-1]))
     return pool[chosen]
 
 
-def lowest_cost(points: Points, count: int) -> np.ndarray:
+def lowest_cost(points: Points, pool: np.ndarray, count: int) -> np.ndarray:
     """Park and Jun's start: the samples j with the lowest v_j = sum_i d_ij / sum_l d_il.
 
-    Both sums run over an evenly spaced pool, which is every sample of a small set. Of a large one,
-    the lowest few are then scored again, with i running over all samples.
+    Both sums run over the pool. The lowest few are then scored again, with i running over all.
     """
-    x, pool = points.x, points.x[:: -(-len(points) // _POOL)].copy()
 
-    def distances(block: slice, others: np.ndarray) -> np.ndarray:
-        squares = squared_distances(others, x[block])
-        return np.sqrt(squares, out=squares)
+    def sums(rows: np.ndarray, others: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """For each row, the weighted sum of its distances to the others."""
+        norms = np.vecdot(others, others)
+        parts = share_out(
+            lambda block: np.sqrt(squared_distances(others, rows[block], norms)) @ weights,
+            blocks(len(rows), max(_PAIRS // len(others), 32)),
+            points.tick,
+        )
+        return np.maximum(np.concatenate(parts), 1e-12)  # every sample may be the same
 
-    def pool_totals(block: slice) -> np.ndarray:
-        return np.sqrt(squared_distances(pool, pool[block])).sum(axis=1)
-
-    within = share_out(pool_totals, points.blocks(len(pool) // 8, len(pool)), points.tick)
-    weights = np.stack([np.ones(len(pool), np.float32), _reciprocal(np.concatenate(within))], 1)
-    sums = points.in_blocks(lambda block: distances(block, pool) @ weights, len(pool) // 8)
-    all_totals, costs = np.concatenate(sums).T
+    x, ones = points.x, np.ones(len(pool), np.float32)
+    totals, costs = sums(x, pool, np.column_stack([ones, 1 / sums(pool, pool, ones)])).T
     shortlist = np.argsort(costs, kind="stable")[: count + _SHORTLIST]
-    if len(pool) < len(points):
-        rivals, shares = x[shortlist], _reciprocal(all_totals)
-        parts = points.in_blocks(lambda b: shares[b] @ distances(b, rivals), len(rivals) // 8)
-        shortlist = shortlist[np.argsort(np.sum(parts, axis=0, dtype=np.float64), kind="stable")]
-    return shortlist[:count]
-
-
-def _reciprocal(totals: np.ndarray) -> np.ndarray:
-    return 1 / np.maximum(totals, 1e-12)  # every sample may be the same
+    return shortlist[np.argsort(sums(x[shortlist], x, 1 / totals), kind="stable")[:count]]

@@ -1,1 +1,1 @@
-"""The parts of spectral clustering: neighbours, eigenvectors and cuts."""
+"""The parts of spectral clustering: neighbours and cuts."""

@@ -1,4 +1,4 @@
-"""From eigenvectors to clusters, and what cutting the graph there costs."""
+"""From a graph to its eigenvectors, from those to clusters, and what that cut costs."""
 
 from typing import TYPE_CHECKING
 
@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 
 from digitpad.algorithms.moments import class_sums
+from digitpad.core.threads import Tick
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -13,6 +14,33 @@ if TYPE_CHECKING:
 _TURNS = 3
 _CRUMB = 1 / 3  # of the average cluster
 _TINY = 1e-12
+
+
+def leading_eigenvectors(
+    links: "csr_array", count: int, rng: np.random.Generator, tick: Tick
+) -> np.ndarray:
+    """(n, count) eigenvectors of D^-1/2 W D^-1/2, from the largest eigenvalue down."""
+    size, roots = links.shape[0], np.sqrt(np.maximum(links.sum(axis=1), 1e-30))
+    scale = scipy.sparse.diags_array(1 / roots)
+    matrix = (scale @ links @ scale).astype(np.float32).tocsr()
+    if size <= 10 * max(count, 10):
+        return np.linalg.eigh(matrix.toarray())[1][:, ::-1][:, :count]
+    # Each island of the graph has an eigenvalue of 1, and Lanczos's method would miss the repeats.
+    # Their eigenvectors are known, so they are taken out of its way.
+    islands = scipy.sparse.csgraph.connected_components(matrix, connection="strong")[1]
+    largest = np.argsort(-np.bincount(islands), kind="stable")[:count]
+    known = _unit((islands == largest[:, None]) * roots).astype(np.float32)
+    if len(known) == count:
+        return known.T
+
+    def times(vector: np.ndarray) -> np.ndarray:
+        tick()
+        return matrix @ vector - 2 * np.dot(known @ vector, known)
+
+    operator = scipy.sparse.linalg.LinearOperator(matrix.shape, times, dtype=np.float32)
+    start = rng.standard_normal(size, dtype=np.float32)
+    found = scipy.sparse.linalg.eigsh(operator, count - len(known), which="LA", v0=start, tol=1e-4)
+    return np.hstack([known.T, found[1][:, ::-1]])
 
 
 def pieces(vectors: np.ndarray) -> np.ndarray:
