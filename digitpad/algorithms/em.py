@@ -121,9 +121,7 @@ class ExpectationMaximisation(FixedClusterer):
             return responsibilities, None
         # Differences between samples already lean towards the directions of most variation.
         guesses = np.subtract(*x[rng.integers(len(x), size=(2, k, rank))])
-        return responsibilities, maximisation(
-            points, responsibilities, rank, guesses
-        ).directions
+        return responsibilities, maximisation(points, responsibilities, rank, guesses).directions
 
 
 def expectation(points: Points, mixture: Mixture) -> tuple[np.ndarray, float]:

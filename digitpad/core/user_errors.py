@@ -32,8 +32,11 @@ def blaming(file: str, expected: type[Exception] = DigitpadError) -> Iterator[No
     except (Exception, SystemExit) as error:
         if isinstance(error, SyntaxError) and error.filename == file:
             raise BadCode(f"{_place(file, error.lineno)}: SyntaxError: {error.msg}") from error
-        own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-        place = _place(file, own[-1].lineno, own[-1].name) if own else _place(file)
+        place = _place(file)
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            # On its way to a worker, code loses its file's name, but its module keeps it.
+            if frame.f_globals.get("__file__") == file:
+                place = _place(file, line, frame.f_code.co_name)
         raise BadCode(f"{place}: {type(error).__name__}: {error}".removesuffix(": ")) from error
 
 

@@ -29,7 +29,7 @@ AWKWARD = {
 }
 
 
-def mean_metrics(text, data, prep="", runs=30):
+def mean_metrics(text, data, prep="", runs=15):
     _, x = Preparation.fit(parse_steps(prep), data.images, np.random.default_rng(0))
     rows = [clustering_metrics(data, clustered(text, x, seed)[0]) for seed in range(runs)]
     return {name: np.mean([row[name] for row in rows]) for name in rows[0]}

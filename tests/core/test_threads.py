@@ -1,3 +1,4 @@
+import os
 import threading
 
 import numpy as np
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from digitpad.core import threads
 from digitpad.core.progress import Cancelled
 from digitpad.core.threads import blocks, share_out, single_threaded_blas, totals
 
@@ -76,3 +78,12 @@ def test_another_threads_error_reaches_the_caller(two_threads):
 def test_totals_add_up_each_part():
     count, sums = totals(lambda task: (1, np.full(2, task)), range(20))
     assert count == 20 and sums.tolist() == [190, 190]
+
+
+def test_a_blas_that_cannot_be_seen_leaves_every_core_to_us(monkeypatch):
+    monkeypatch.setattr(threads, "_blas_libraries", list)
+    monkeypatch.setattr(os, "cpu_count", lambda: 8)
+    for limit, expected in ("", 8), ("1", 1):
+        monkeypatch.setenv("VECLIB_MAXIMUM_THREADS", limit)
+        with single_threaded_blas() as count:
+            assert count == expected
