@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from digitpad.reading.numbers.result import Character, Number, Reading
 
 if TYPE_CHECKING:
-    from digitpad.reading.documents.tables import Table
+    from digitpad.reading.documents.tables.table import Table
 
 
 @dataclass(frozen=True, kw_only=True)

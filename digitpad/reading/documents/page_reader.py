@@ -15,6 +15,7 @@ from digitpad.ink.pictures import Picture, Source
 from digitpad.model.model import Model
 from digitpad.reading.documents.forms.form import Form
 from digitpad.reading.documents.page import Page
+from digitpad.reading.documents.tables.table import Table
 from digitpad.reading.numbers.reader import NumberReader, number_reader
 from digitpad.reading.numbers.result import Box, Number, Reading
 
@@ -51,28 +52,22 @@ class PageReader:
         reader = number_reader(self.model)
         if self.form:
             return self._read_form(self.form, picture, reader, called, watch)
-        if self.tables and (page := self._read_tables(picture, reader)):
+        if self.tables and (page := self._read_tables(picture, reader, watch)):
             return page
         reading = reader.read(picture, self.within, self.turn).without_ink()
         size = picture.size[::-1] if reading.turn % 180 else picture.size
         reading = replace(reading, numbers=tuple(map(_without_ink, reading.numbers)))
         return Page.of(reading, file="", size=size, tables=() if self.tables else None)
 
-    def _read_tables(self, picture: Picture, reader: NumberReader) -> Page | None:
+    def _read_tables(self, picture: Picture, reader: NumberReader, watch: Watch) -> Page | None:
         from digitpad.reading.documents.tables.reading import read_tables
 
         picture, turn = self._wanted_part(picture), self.turn
         if turn is None:
             picture = picture.turned(turn := reader.turn_of(picture))
-        tables = tuple(
-            replace(table, cells=tuple(tuple(map(_without_ink, row)) for row in table.cells))
-            for table in read_tables(picture, reader)
-        )
-        if not tables:
-            return None
-        rows = [row for table in tables for row in table.cells[table.heading_rows :]]
-        reading = _as_reading(rows, turn, not any(table.failed_checks for table in tables))
-        return Page.of(reading, file="", size=picture.size, tables=tables)
+        tables = read_tables(picture, reader, watch)
+        page = Page("", 0, False, turn=turn % 360, file="", size=picture.size)
+        return with_tables(page, tables) if tables else None
 
     def _read_form(
         self, form: Form, picture: Picture, reader: NumberReader, called: str, watch: Watch
@@ -82,7 +77,7 @@ class PageReader:
         sheet = form_reader(form).read(self._wanted_part(picture), reader, watch)
         if sheet is None:
             raise BadData(f"Cannot read {called or 'the picture'}: it is not a sheet of this form.")
-        fields = {name: _without_ink(number) for name, number in sheet.fields.items()}
+        fields = sheet.fields
         failed = form.failed_checks({name: number.text for name, number in fields.items()})
         turn = sheet.turn + (self.turn or 0)
         return Page.of(
@@ -106,6 +101,13 @@ class PageReader:
         paper = Image.new("L", picture.size, int(np.median(np.asarray(part)[::4, ::4])))
         paper.paste(part, (left, top))
         return Picture(paper)
+
+
+def with_tables(page: Page, tables: Sequence[Table]) -> Page:
+    """The page as these tables have it."""
+    rows = [row for table in tables for row in table.cells[table.heading_rows :]]
+    reading = _as_reading(rows, page.turn, not any(table.failed_checks for table in tables))
+    return Page.of(reading, file=page.file, page=page.page, size=page.size, tables=tuple(tables))
 
 
 def _as_reading(rows: Iterable[Sequence[Number]], turn: int, consistent: bool) -> Reading:

@@ -1,0 +1,153 @@
+"""The writing in one field, apart from the form's print, the neighbours' ink and the fillers."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from digitpad.reading.documents.forms.fillers import is_filler
+from digitpad.reading.documents.forms.marks import Marks, near
+from digitpad.reading.documents.rules import bar
+
+
+@dataclass(frozen=True)
+class FieldInk:
+    glyphs: tuple[np.ndarray, ...]  # ink from 0 to 1: of each box that is written in, or of all
+    in_boxes: bool
+    strength: float  # the darkness of its pen
+    doubtful: bool  # some ink may be lost from it, or not be its own
+    ruled: np.ndarray | None = None  # the same with the rule that it touches
+
+    def pictures(self) -> list[Image.Image]:
+        """One or two views of it, black on white."""
+        views = [self._side_by_side()] + ([] if self.ruled is None else [self.ruled])
+        margin = max(len(views[0]) * 2 // 5, 8)
+        views = [np.pad(view, ((margin,), (2 * margin,))) for view in views]
+        return [Image.fromarray((245 - 215 * view).astype(np.uint8)) for view in views]
+
+    def _side_by_side(self) -> np.ndarray:
+        """Boxed digits as they would be written without their boxes."""
+        height = max(map(len, self.glyphs))
+        gap = np.zeros((height, max(height // 5, 1)), np.float32)
+        parts = []
+        for glyph in self.glyphs:
+            rest = height - len(glyph)
+            above = rest if _is_point(glyph, height) else rest // 2
+            parts += [np.pad(glyph, ((above, rest - above), (0, 0))), gap]
+        return np.hstack(parts[:-1])
+
+
+def field_ink(marks: Marks, printed: np.ndarray, has_sign: bool) -> FieldInk:
+    """`printed` says which of the marks are the form's own."""
+    window = marks.window
+    written, inside = marks.is_ink & ~printed, marks.share_in(window.inside)
+    is_scrap = marks.share_in(window.ruling.mask(marks.labels.shape, 4)) > 0.9
+    written &= ~is_scrap
+    is_own = written & marks.is_inside
+    doubtful = bool((written & marks.is_large & (inside > 0.3) & (inside < 0.6)).any())
+    own = is_own[marks.labels]
+    if not (is_own & marks.is_large).any():
+        return FieldInk((), False, 0, doubtful or _is_smudged(marks))
+    doubtful |= _runs_on(marks, written & ~is_own, is_own) or _is_cut(own)
+    ink = np.clip((marks.dark - marks.noise) / np.maximum(marks.pen - marks.noise, 0.01), 0, 1)
+    ink *= near(own, 3)
+    if window.ruling.boxes:
+        parts = _by_box(marks, is_own)
+        doubtful |= any(
+            not part.any() and _is_smudged(marks, slice(*box))
+            for part, box in zip(parts, window.ruling.boxes, strict=True)
+        )
+    else:
+        large = np.flatnonzero(is_own & marks.is_large)
+        parts = [marks.labels == label for label in large[np.argsort(marks.stats[large, 0])][:12]]
+    cut = [part[_extent(part)] for part in parts]
+    tallest = max(map(len, cut))
+    # An X from corner to corner keeps scraps of the rules at its ends.
+    clear = ink * ~window.ruling.mask(ink.shape, 3)
+    fillers = [
+        len(each) > max(0.4 * tallest, 12) and (is_filler(ink * part) or is_filler(clear * part))
+        for each, part in zip(cut, parts, strict=True)
+    ]
+    if window.ruling.boxes:
+        dashes = [each.shape[1] > max(2.5 * len(each), 0.25 * window.unit) for each in cut]
+        if sum(dashes) > 1 or not has_sign:
+            fillers = [filler or dash for filler, dash in zip(fillers, dashes, strict=True)]
+    used = [at for at, each in enumerate(cut) if each.size and not fillers[at]]
+    doubtful |= any(b - a > 1 for a, b in pairwise(used))  # a gap or a filler among the digits
+    doubtful |= bool(used) and any(fillers[used[-1] :]) and not window.ruling.boxes
+    if window.ruling.boxes:
+        kept = [parts[at] for at in used]
+    else:
+        for part in (part for part, filler in zip(parts, fillers, strict=True) if filler):
+            own &= ~part
+        kept = [own] if used else []
+    glyphs = tuple((ink * mask)[_extent(mask)] for mask in (near(part, 3) for part in kept))
+    ruled = _with_its_rules(marks, own) if kept and not window.ruling.boxes else None
+    return FieldInk(glyphs, bool(window.ruling.boxes), marks.strength, doubtful, ruled)
+
+
+def _by_box(marks: Marks, is_own: np.ndarray) -> list[np.ndarray]:
+    """A mark belongs to the box of its middle, unless it is two digits that touch."""
+    boxes = np.array(marks.window.ruling.boxes)
+    borders = (boxes[1:, 0] + boxes[:-1, 1]) / 2
+    left, width = marks.stats[:, 0], marks.stats[:, 2]
+    box_of = np.searchsorted(borders, left + width / 2)[marks.labels]
+    is_wide = (width > 1.35 * np.diff(boxes).mean())[marks.labels]
+    box_of = np.where(is_wide, np.searchsorted(borders, np.arange(box_of.shape[1])), box_of)
+    parts = [is_own[marks.labels] & (box_of == box) for box in range(len(boxes))]
+    least = marks.speck
+    written = [at for at, part in enumerate(parts) if max(part[_extent(part)].shape) > least]
+    first, last = min(written, default=0), max(written, default=-1)
+    return [part & (first <= at <= last) for at, part in enumerate(parts)]
+
+
+def _with_its_rules(marks: Marks, own: np.ndarray) -> np.ndarray | None:
+    """Writing that meets a level rule as it lies there, since erasing may have cut its strokes."""
+    ruled = marks.window.ruling.mask(own.shape, 3, upright=False)
+    if not (own & ruled).any():
+        return None
+    rows, columns = _extent(near(own, 7))
+    kept = near(own, 3) | ruled
+    ink = np.clip(marks.ruled / marks.pen, 0, 1) * kept
+    return ink[rows, max(columns.start - 8, 0) : columns.stop + 8]
+
+
+def _runs_on(marks: Marks, is_other: np.ndarray, is_own: np.ndarray) -> bool:
+    """Whether more writing follows closely on the same line, past an edge with no rule."""
+    left, top, width, height, _ = marks.stats.T
+    (start, _, end, _), (ruled_left, ruled_right) = (
+        marks.window.ruling.area,
+        marks.window.ruling.ruled_sides,
+    )
+    upper, lower = top[is_own].min(), (top + height)[is_own].max()
+    shared = np.minimum(top + height, lower) - np.maximum(top, upper)
+    gap = np.maximum(left - (left + width)[is_own].max(), left[is_own].min() - left - width)
+    is_next = is_other & (shared > 0.55 * (lower - upper)) & (gap < 0.5 * (lower - upper))
+    middle = left + width / 2
+    return bool(
+        (is_next & np.where(middle < (start + end) / 2, not ruled_left, not ruled_right)).any()
+    )
+
+
+def _is_cut(own: np.ndarray) -> bool:
+    return bool(own[:, [0, -1]].any())
+
+
+def _is_smudged(marks: Marks, columns: slice = slice(None)) -> bool:
+    """Whether a place with no mark has something too faint, or too much grain, to be sure of."""
+    core = cv2.erode(marks.window.inside.astype(np.uint8), bar(13, 13)) > 0
+    faint = (marks.dark > max(0.6 * marks.floor, 0.18 * marks.strength)) & core
+    faint &= ~near(marks.is_ink[marks.labels] | marks.window.unruled & (marks.dark > marks.floor))
+    stats = cv2.connectedComponentsWithStats(faint[:, columns].astype(np.uint8))[2][1:]
+    return bool((stats[:, 3] > 0.25 * marks.window.unit).any()) or marks.noise > 0.06
+
+
+def _is_point(glyph: np.ndarray, height: int) -> bool:
+    return len(glyph) < 0.35 * height and glyph.shape[1] < 1.6 * len(glyph)
+
+
+def _extent(mask: np.ndarray) -> tuple[slice, slice]:
+    left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
+    return slice(top, top + height), slice(left, left + width)

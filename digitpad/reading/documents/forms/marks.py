@@ -1,0 +1,100 @@
+"""The separate marks in a field's window, and which of them the form has printed there."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from digitpad.reading.documents.forms.field_window import FieldWindow
+from digitpad.reading.documents.rules import bar
+
+_FAINTEST = 0.045  # darkness: anything lighter is the paper
+_SPECK = 0.16  # of the field's shorter side
+_SMALL_PRINT = 0.68  # of the height of a sheet's writing
+
+
+class Marks:
+    """Connected components, once the rules are erased. Arrays have an entry for each label."""
+
+    def __init__(self, dark: np.ndarray, window: FieldWindow) -> None:
+        self.window, self.ruled = window, dark
+        self.dark = window.ruling.erased_from(dark, window.unit)
+        self.strength = self._darkest(*window.ruling.area[::2])
+        paper = self.dark[window.inside & ~near(self.dark > 0.5 * self.strength, 9)]
+        self.noise = float(np.quantile(paper if len(paper) > 100 else self.dark, 0.7))
+        self.floor = max(_FAINTEST, 4 * self.noise)
+        # The pen's darkness in each column: one box may be in a glare, or written more lightly.
+        self.pen = np.full(dark.shape[1], max(self.strength, self.floor), np.float32)
+        for left, right in window.ruling.boxes:
+            self.pen[left:right] = max(self._darkest(left, right), 0.4 * self.pen[left])
+        weak = self.dark > np.maximum(0.28 * self.pen, 0.6 * self.floor)
+        count, self.labels, self.stats, _ = cv2.connectedComponentsWithStats(weak.astype(np.uint8))
+        strong = self.dark > np.maximum(0.42 * self.pen, self.floor)
+        self.is_ink = np.bincount(self.labels[strong], minlength=count) >= 3
+        self.is_ink[0] = False
+        self.speck = _SPECK * min(window.unit, 80)
+        self.is_large = self.is_ink & (self.stats[:, 2:4].max(axis=1) > self.speck)
+        self.is_inside = self.share_in(window.inside) >= 0.5
+        self.is_on_form = self.share_in(near(window.unruled)) > 0.85
+
+    @property
+    def heights(self) -> np.ndarray:
+        """As shares of the field's shorter side."""
+        return self.stats[:, cv2.CC_STAT_HEIGHT] / self.window.unit
+
+    def share_in(self, mask: np.ndarray) -> np.ndarray:
+        counts = np.bincount(self.labels[mask], minlength=len(self.stats))
+        return counts / np.maximum(self.stats[:, cv2.CC_STAT_AREA], 1)
+
+    def has_all_of_the_form(self) -> bool | None:
+        """Whether what the form's picture has in the field is here too; None if it has nothing."""
+        core = cv2.erode(self.window.inside.astype(np.uint8), bar(11, 11)) > 0
+        if (own := self.window.unruled & core).sum() < 30:
+            return None
+        return bool(near(self.dark > 0.6 * self.floor, 3)[own].mean() > 0.9)
+
+    def _darkest(self, left: int, right: int) -> float:
+        _, top, _, bottom = self.window.ruling.area
+        core = self.dark[top + 5 : bottom - 5, left + 5 : right - 5]
+        shades = np.sort(core if core.size else self.dark, axis=None)
+        return float(shades[-min(self.window.unit // 2, len(shades))])
+
+
+def printed_marks(fields: Sequence[Marks]) -> list[np.ndarray]:
+    """For each field of a sheet, which marks are print: a label beside it, or a "/20" within it.
+
+    The form's picture may be filled in, even be this very sheet, and one 1 can lie on another. So
+    a mark in a field is print only if the picture is blank, or if the mark is small print.
+    """
+    written = [each.is_large & each.is_inside for each in fields]
+    pairs = list(zip(fields, written, strict=True))
+    new = [each.heights[own & ~each.is_on_form].max(initial=0) for each, own in pairs]
+    found = [has for each in fields if (has := each.has_all_of_the_form()) is not None]
+    shared = sum((own & each.is_on_form).sum() for each, own in pairs)
+    if any(new) and shared >= 2 and np.mean(found or [1]) >= 0.9:
+        return [each.is_on_form for each in fields]
+    tallest = new if any(new) else [each.heights[own].max(initial=0) for each, own in pairs]
+    writing = float(np.median([height for height in tallest if height] or [0]))
+    return [(each.is_on_form & ~each.is_inside) | _small_print(each, writing) for each in fields]
+
+
+def _small_print(marks: Marks, writing: float) -> np.ndarray:
+    """Small marks that the form has too, standing apart from any large ones that it has."""
+    shared = marks.is_ink & marks.is_on_form & marks.is_inside
+    if marks.window.ruling.boxes or not (shared & marks.is_large).any():
+        return np.zeros_like(shared)
+    gap = bar(3, int(0.3 * writing * marks.window.unit))
+    _, words = cv2.connectedComponents(cv2.dilate(shared[marks.labels].astype(np.uint8), gap))
+    word_of = np.zeros(len(shared), int)
+    word_of[marks.labels[marks.labels > 0]] = words[marks.labels > 0]
+    is_print = np.zeros_like(shared)
+    for word in np.unique(word_of[shared & marks.is_large]):
+        letters = shared & (word_of == word)
+        height = marks.heights[letters].max()
+        if 0.2 * writing < height < _SMALL_PRINT * writing:  # a minus is lower still
+            is_print |= letters
+    return is_print
+
+
+def near(mask: np.ndarray, side: int = 5) -> np.ndarray:
+    return cv2.dilate(mask.astype(np.uint8), bar(side, side)) > 0
