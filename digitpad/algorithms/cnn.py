@@ -3,11 +3,13 @@
 Three stages of convolutions, each stage pooled once, lead to a dense layer and to the scores.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
-from digitpad.algorithms.contract import Classifier, Labelled
+from digitpad.algorithms.contract import Case, Classifier, Labelled
 from digitpad.algorithms.network.augmentation import distorted
 from digitpad.algorithms.network.blocks import Block, as_input
 from digitpad.algorithms.network.layers import Pool, convolve, max_pool, relu
@@ -15,6 +17,7 @@ from digitpad.algorithms.network.optimisers import Adam, Muon
 from digitpad.algorithms.network.schedule import LossCurve, batches, rate_share
 from digitpad.algorithms.network.stack import Gradients, Network
 from digitpad.core.archive import Arrays
+from digitpad.core.figures import Inside, Layer, Layers, ReceptiveField
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
 from digitpad.core.threads import blocks, share_out
@@ -119,24 +122,50 @@ class Cnn(Classifier):
 
     def features(self, learned: Arrays, x: np.ndarray, before: int = 0) -> np.ndarray:
         """(n, units) outputs of the last hidden layer, or of the one so many layers before it."""
-        pools = learned["pools"].tolist()[: len(learned["pools"]) - before]
-        images = x.astype(np.float32, copy=False).reshape(len(x), *learned["shape"], 1)
-        outputs = []
-        for out in np.array_split(images, np.clip(x.size // _SCORED_PIXELS, 1, max(len(x), 1))):
-            for index, pool in enumerate(pools):
-                kernel, bias = learned[f"kernel{index}"], learned[f"bias{index}"]
-                out = relu(max_pool(convolve(as_input(out, kernel), kernel), tuple(pool)) + bias)
-            outputs.append(out.reshape(len(out), np.prod(out.shape[1:])))
-        return np.concatenate(outputs)
+        images, last = x.reshape(len(x), *learned["shape"]), len(learned["pools"]) - before - 1
+        parts = (images[rows] for rows in blocks(len(x), _SCORED_PIXELS // x.shape[1]))
+        outputs = np.concatenate(
+            [next(islice(forward(learned, part), last, None)) for part in parts]
+        )
+        return outputs.reshape(len(x), np.prod(outputs.shape[1:]))
 
     def pictures(self, learned: Arrays) -> list[Learnt]:
         filters = learned["kernel0"][:, :, 0].transpose(2, 0, 1)
         return [Learnt("First-layer filters", filters, captions=(), signed=True)]
 
+    def inside(self, learned: Arrays, case: Case) -> list[Inside]:
+        image, layers = case.x.reshape(learned["shape"]), []
+        size, stride, start = np.ones(2, int), np.ones(2, int), np.zeros(2, int)
+        for index, out in enumerate(forward(learned, image[None])):
+            side, pool = len(learned[f"kernel{index}"]), learned["pools"][index]
+            if side == 1:
+                layers.append(Layer("Dense layer", out.ravel()))
+                continue
+            # A filter reaches side // 2 units each way, and pooling then joins neighbours.
+            size, start = size + (side + pool - 2) * stride, start - side // 2 * stride
+            stride = stride * pool
+            field = ReceptiveField(*(tuple(each.tolist()) for each in (size, stride, start)))
+            layers.append(Layer(f"Convolution {index + 1}", out[0].transpose(2, 0, 1), field))
+        note = (
+            "Each small map shows where one filter found its pattern. Later filters look at the "
+            "maps before them, and so see more of the digit."
+        )
+        scores = Layer("Scores", case.scores, captions=case.names)
+        return [Layers("Layers", image, [*layers, scores], note)]
+
     def passes(self, samples: int) -> int:
         if isinstance(self.epochs, int):
             return self.epochs
         return int(np.clip(round(800 / samples**0.5), 1, 100))  # 21 for 1,500; 3 for 60,000
+
+
+def forward(learned: Arrays, images: np.ndarray) -> Iterator[np.ndarray]:
+    """Each hidden layer's (n, rows, columns, filters) output, in a trained network."""
+    out = images[..., None]
+    for index, pool in enumerate(learned["pools"].tolist()):
+        kernel, bias = learned[f"kernel{index}"], learned[f"bias{index}"]
+        out = relu(max_pool(convolve(as_input(out, kernel), kernel), tuple(pool)) + bias)
+        yield out
 
 
 def _pooling(side: int) -> tuple[int, int, int]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from digitpad.algorithms.margins import machines
+from digitpad.algorithms.margins import kernels
 from digitpad.algorithms.svm import Svm
 from tests.algorithms.labelled import labelled, learn
 
@@ -37,12 +37,11 @@ def test_working_sets_reach_the_same_optimum(cost):
     assert_agrees_with_libsvm(Svm(cost=cost, tolerance=1e-4), labelled("mnist16", 1600, classes=3))
 
 
-@pytest.mark.parametrize(("limit", "atol"), [("_QUICK", 0.01), ("MOST_WORKING", 0.05)])
-def test_working_sets_past_each_limit(limit, atol, monkeypatch):
-    monkeypatch.setattr(machines, limit, 300)
+def test_more_support_vectors_than_the_cache_holds(monkeypatch):
+    monkeypatch.setattr(kernels, "CACHED_FLOATS", 0)
     data = labelled("mnist16", 1000, classes=2)
     noise = replace(data, y=np.random.default_rng(0).permutation(data.y))
-    assert_agrees_with_libsvm(Svm(cost=1, tolerance=1e-3), noise, atol)
+    assert_agrees_with_libsvm(Svm(cost=1, tolerance=1e-3), noise)
 
 
 def test_a_class_that_beats_all_others_clearly_is_the_answer():

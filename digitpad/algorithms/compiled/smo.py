@@ -4,8 +4,6 @@ import numpy as np
 
 from digitpad.algorithms.compiled import jit
 
-# With their types given, the loops load on import, and not later on a thread that nobody watches.
-_STATE = "f4[::1], f4[::1], f4[::1], f4[::1]"
 _FAR = np.float32(1e30)
 _FLAT = np.float32(1e-6)  # the least curvature, for two samples that are the same
 
@@ -22,7 +20,7 @@ def _argmax(values: np.ndarray) -> np.int32:
     return found
 
 
-@jit(f"b1(f4[:, ::1], {_STATE}, f8, i8)", fastmath=True, error_model="numpy")
+@jit("f8(f4[:, ::1], f4[::1], f4[::1], f4[::1], f4[::1], f8, i8)", fastmath=True, error_model="numpy")
 def optimise_pairs(
     kernel: np.ndarray,
     weights: np.ndarray,
@@ -31,8 +29,8 @@ def optimise_pairs(
     high: np.ndarray,
     tolerance: float,
     steps: int,
-) -> bool:
-    """Move weight from one sample to another, until no move gains; False if the steps run out.
+) -> float:
+    """Move weight from one sample to another, until no move gains. Returns the bias.
 
     A weight is a multiplier times its sample's sign, and stays from `low` to `high`. A residual
     is the sign less the kernel's weighted sum. Both are changed in place.
@@ -53,7 +51,7 @@ def optimise_pairs(
             violated |= np.int32(gap > np.float32(tolerance))
             merits[t] = gap * gap / max(own + diagonal[t] - row[t] - row[t], _FLAT)
         if not violated:
-            return True
+            break
         j = _argmax(merits)
         best = (top - residuals[j]) / max(own + diagonal[j] - row[j] - row[j], _FLAT)
         room_i, room_j = high[i] - weights[i], weights[j] - low[j]
@@ -62,18 +60,5 @@ def optimise_pairs(
         weights[j] = low[j] if move == room_j else weights[j] - move
         for t in range(n):
             residuals[t] -= move * (row[t] - other[t])
-    return False
-
-
-@jit(f"({_STATE})")
-def bias_bounds(
-    weights: np.ndarray, residuals: np.ndarray, low: np.ndarray, high: np.ndarray
-) -> tuple[float, float]:
-    """The least and the most that the bias may be. At the optimum they do not conflict."""
-    least, most = -_FAR, _FAR
-    for t in range(len(weights)):
-        if weights[t] < high[t]:
-            least = max(least, residuals[t])
-        if weights[t] > low[t]:
-            most = min(most, residuals[t])
-    return float(least), float(most)
+    # The bias is above the residual of any sample that could rise, and below that of the others.
+    return (residuals[weights < high].max() + residuals[weights > low].min()) / 2
