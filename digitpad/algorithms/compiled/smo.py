@@ -20,7 +20,9 @@ def _argmax(values: np.ndarray) -> np.int32:
     return found
 
 
-@jit("f8(f4[:, ::1], f4[::1], f4[::1], f4[::1], f4[::1], f8, i8)", fastmath=True, error_model="numpy")
+@jit(
+    "f8(f4[:, ::1], f4[::1], f4[::1], f4[::1], f4[::1], f8, i8)", fastmath=True, error_model="numpy"
+)
 def optimise_pairs(
     kernel: np.ndarray,
     weights: np.ndarray,
