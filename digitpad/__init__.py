@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from digitpad.lab.notebook import evaluate as evaluate
     from digitpad.lab.notebook import sweep as sweep
     from digitpad.lab.training.trainer import train as train
+    from digitpad.model.bridge import estimator as estimator
     from digitpad.model.store import load_model as load_model
     from digitpad.reading.digit.recogniser import recognise as recognise
     from digitpad.reading.digit.recogniser import recognize as recognize
@@ -58,6 +59,7 @@ _MODULES = {
     "Step": "features.contract",
     "compare": "lab.notebook",
     "evaluate": "lab.notebook",
+    "estimator": "model.bridge",
     "export_dataset": "data.export",
     "load_code": "core.user_code",
     "load_dataset": "data.catalogue",

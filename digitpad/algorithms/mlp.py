@@ -7,7 +7,7 @@ the scores, d, and goes back a layer at a time: the gradient for W is a'^T d, an
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -151,6 +151,8 @@ class Mlp(Classifier):
         votes = hidden[0] * d_outputs
         deciding = np.argsort(-np.abs(votes), kind="stable")[:_DECIDING]
         shown = [Layer(f"Hidden layer {i}", outputs) for i, outputs in enumerate(hidden, 1)]
+        patterns = case.draw(learned["weights0"].T, True)
+        shown[0] = replace(shown[0], weights=patterns)
         return [
             Layers(
                 "Layers",
@@ -161,7 +163,7 @@ class Mlp(Classifier):
             ),
             Evidence(
                 "Deciding units",
-                case.draw(learned["weights0"].T[deciding], True),
+                patterns[deciding],
                 [f"Unit {unit + 1}" for unit in deciding],
                 votes[deciding],
                 f"For {case.names[answer]} over {case.names[rival]}",

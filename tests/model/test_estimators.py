@@ -17,7 +17,7 @@ from digitpad.algorithms.wrapped import as_algorithm
 from digitpad.core.errors import BadData, BadSetting
 from digitpad.model.bridge import estimator
 
-NOT_PLAIN = {"cnn", "spiking", "em"}  # they take pixels, rates of spikes, and five features
+NOT_PLAIN = {"cnn", "spiking"}  # they take pixels, and rates of spikes
 EXCUSED = {"nmf": {"check_clustering": "it feeds negative values, whatever the estimator's tags"}}
 QUICK = {"mlp": {"epochs": 20, "hidden": 16}}
 
