@@ -13,7 +13,8 @@ from digitpad.data.dataset import Dataset
 from digitpad.model.store import BUILT_IN
 from models.digits_recipe import sources
 from models.digits_recipe.finishing import polished, with_confidence
-from models.digits_recipe.hands import FRAMING
+from models.digits_recipe.sources import FRAMING
+from models.handwriting.drawings import drawings
 
 SETTINGS = {"filters": 32, "depth": 2, "hidden": 128, "distortion": 0.6, "rate": 0.03}
 THOUSANDS = {  # of grids for the long fit, and how many of those the last pass sees again
@@ -44,7 +45,7 @@ def training_data(last_pass: bool, share: float, cache: Path | None) -> Dataset:
     mnist = sources.mnist("mnist16").limited(round(share * 60_000))
     parts = [(mnist.images.astype(bool), mnist.labels)]
     if last_pass:
-        strokes, labels = zip(*sources.drawings("pendigits-train"), strict=True)
+        strokes, labels, _ = zip(*drawings("pendigits-train"), strict=True)
         grids = np.array([FRAMING.strokes(drawing).grid for drawing in strokes], dtype=bool)
         parts = 2 * parts + 3 * [(grids, np.array(labels))]
     for source, thousands in THOUSANDS.items():

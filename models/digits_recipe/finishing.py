@@ -15,8 +15,9 @@ from digitpad.lab.training.held_out import Trial, calibrated
 from digitpad.lab.training.runs import evaluate
 from digitpad.model.model import Model
 from models.digits_recipe import sources
-from models.digits_recipe.hands import FRAMING
-from models.digits_recipe.pictures import centre_lines, warped
+from models.digits_recipe.sources import FRAMING
+from models.handwriting.drawings import drawings
+from models.handwriting.thinning import centre_lines, warped
 
 RATE = 0.008
 SURE = 0.95  # held-out writers' digits reach this 19 times in 20 or more
@@ -34,7 +35,7 @@ def polished(model: Model, data: Dataset) -> Model:
 def with_confidence(model: Model) -> Model:
     """Calibrated on held-out writers' strokes, and on held-out MNIST digits thinned to lines."""
     rng, mnist = np.random.default_rng(0), sources.fine_mnist(held_out=True)
-    strokes, labels = zip(*sources.drawings("pendigits-train", held_out=True), strict=True)
+    strokes, labels, _ = zip(*drawings("pendigits-train", held_out=True), strict=True)
     grids = [FRAMING.strokes(drawing).grid for drawing in strokes]
     grids += [FRAMING.picture(centre_lines(warped(image, rng, 0))).grid for image in mnist.images]
     trial = Trial(model, model.scores(np.array(grids)), np.concatenate([labels, mnist.labels]))

@@ -1,40 +1,34 @@
 """The grids that the shipped model learns from, and the writers kept back to calibrate it."""
 
-import json
-import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import scipy
 
 import digitpad
 from digitpad.data.dataset import Dataset
-from digitpad.ink.framing import pen_widths
-from digitpad.ink.strokes import Strokes, as_strokes
+from digitpad.ink.framing import GRID16, pen_widths
+from digitpad.ink.strokes import Strokes
 from digitpad.model.model import NOT_A_DIGIT
-from models.digits_recipe.forms import read_forms, scribble, side_by_side, written
-from models.digits_recipe.hands import FRAMING, grid, unit, varied
-from models.digits_recipe.pictures import centre_lines, warped
+from models.handwriting.distortion import unit, varied
+from models.handwriting.drawings import REFERENCE, drawings, unlike_digits
+from models.handwriting.forms import read_forms, scribble, side_by_side, written
+from models.handwriting.thinning import centre_lines, warped
 
-REFERENCE = Path(os.environ.get("DIGITPAD_REFERENCE_DATA", "../shared/data/reference"))
-HELD_OUT_WRITERS = {"train-05", "train-15", "train-25", "train-30", "19", "20"}  # two of Omniglot
+FRAMING = replace(GRID16, pen=0.075)
+"""The app's grid with a finer pen than MNIST's, which keeps small loops and gaps open."""
 MNIST_HELD_OUT = 3000
 
 Sample = tuple[np.ndarray, int]
 Source = Callable[[np.random.Generator], Sample]
 
 
-@cache
-def drawings(name: str, held_out: bool = False) -> list[tuple[Strokes, int | str]]:
-    with (REFERENCE / "strokes" / f"{name}.jsonl").open(encoding="utf-8") as lines:
-        records = [json.loads(line) for line in lines]
-    return [
-        (as_strokes(record["strokes"]), record["label"])
-        for record in records
-        if (record["writer"] in HELD_OUT_WRITERS) == held_out
-    ]
+def grid(strokes: Strokes, rng: np.random.Generator) -> np.ndarray:
+    """Mostly with the canvas's own pen; otherwise with one as thin or thick as in a picture."""
+    pen = FRAMING.pen if rng.random() < 0.75 else rng.uniform(0.06, 0.18)
+    return replace(FRAMING, pen=pen).strokes(strokes).grid.astype(bool)
 
 
 def mnist(name: str, held_out: bool = False) -> Dataset:
@@ -43,7 +37,7 @@ def mnist(name: str, held_out: bool = False) -> Dataset:
 
 
 def pen_digit(rng: np.random.Generator) -> Sample:
-    strokes, label = _one_of(drawings("pendigits-train"), rng)
+    strokes, label, _ = _one_of(drawings("pendigits-train"), rng)
     return grid(varied(strokes, rng), rng), label
 
 
@@ -98,14 +92,8 @@ def other_mark(rng: np.random.Generator) -> Sample:
 
 
 def foreign_letter(rng: np.random.Generator) -> Sample:
-    strokes, _ = _one_of(unlike_digits(), rng)
+    strokes = _one_of(unlike_digits(), rng).strokes
     return grid(varied(strokes, rng), rng), NOT_A_DIGIT
-
-
-@cache
-def unlike_digits(held_out: bool = False) -> list[tuple[Strokes, int | str]]:
-    listed = Path(__file__).with_name("look_alikes.txt").read_text(encoding="utf-8").splitlines()
-    return [drawing for drawing in drawings("omniglot", held_out) if drawing[1] not in listed]
 
 
 def _digit_form(rng: np.random.Generator) -> tuple[Strokes, int]:

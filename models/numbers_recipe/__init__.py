@@ -1,1 +1,1 @@
-"""Rebuilds models/numbers.npz: see models/numbers.md."""
+"""How reader.onnx and finder.onnx are fine-tuned, and how their confidence is calibrated."""

@@ -1,11 +1,8 @@
-"""Characters as lines or outlines, from MNIST, pen drawings, written forms and fonts."""
+"""Characters as lines or outlines, from scanned digits, pen drawings, written forms and fonts."""
 
-import json
-import os
 import string
 from collections import defaultdict
 from dataclasses import dataclass
-from multiprocessing.pool import Pool
 from pathlib import Path
 
 import cv2
@@ -13,17 +10,18 @@ import numpy as np
 import scipy
 from PIL import Image, ImageDraw, ImageFont
 
-from digitpad.core.folders import bundled
-from digitpad.ink.strokes import Strokes, as_strokes, trace
-from models.digits_recipe.forms import read_forms, written
-from models.digits_recipe.hands import unit
-from models.digits_recipe.pictures import centre_lines
-
-REFERENCE = Path(os.environ.get("DIGITPAD_REFERENCE_DATA", "../shared/data/reference"))
-HELD_OUT_WRITERS = {"train-05", "train-15", "train-25", "train-30"}  # as for models/digits.npz
+import digitpad
+from digitpad.ink.strokes import Strokes, trace
+from models.handwriting.distortion import hurried, unit
+from models.handwriting.drawings import Drawing, drawings, unlike_digits
+from models.handwriting.forms import read_forms, scribble, written
+from models.handwriting.thinning import centre_lines
+from models.numbers_recipe.real_ink import crops
 
 _FONT_SIZE = 72
-_SHORT_LETTERS = "aemnruw"
+_SHORT_LETTERS, _DESCENDING = "acemnorsuvwxz", "gpqy"
+_TYPEFACES = "DejaVu", "Liberation", "courier", "eb-garamond"
+_PRINTED_SIGNS = "().:/%°#€$"
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,8 @@ class Glyph:
 
 
 Alphabet = dict[str, list[Glyph]]
-Drawing = tuple[str, list[list[list[float]]]]  # a digit and its strokes
+Glyphs = dict[str, list[Alphabet]]
+"""For each kind of source, its hands."""
 
 
 def glyph(paths: Strokes, filled: bool = False, span: tuple[float, float] | None = None) -> Glyph:
@@ -48,32 +47,49 @@ def glyph(paths: Strokes, filled: bool = False, span: tuple[float, float] | None
     return Glyph(points, tuple(np.cumsum([len(path) for path in paths]).tolist()), filled)
 
 
-def load_glyphs(
-    fonts: Path | None, share: float, seed: int, pool: Pool
-) -> dict[str, list[Alphabet]]:
-    """For each kind of source, its hands. A share under 1 makes a quick trial."""
-    with np.load(bundled("resources/datasets/mnist.npz")) as mnist:
-        chosen = np.random.default_rng(seed).permutation(60_000)[: int(share * 60_000)]
-        images, labels = mnist["x_train"][chosen], mnist["y_train"][chosen]
-    lines, outlines = defaultdict(list), defaultdict(list)
-    for label, (line, outline) in zip(labels, pool.map(_from_mnist, images, 200), strict=True):
-        outlines[str(label)].append(outline)
-        lines[str(label)].append(line or outline)
-    files = sorted(fonts.rglob("*.*")) if fonts else []
-    typefaces = pool.map(_from_font, [f for f in files if f.suffix in (".ttf", ".otf", ".woff")])
-    forms = pool.map(_from_forms, [(16 * seed + i, int(share * 400) + 10) for i in range(16)])
+def load_glyphs(fonts: Path, share: float, seed: int) -> Glyphs:
+    """`share` is of MNIST's training digits."""
+    rng, mnist = np.random.default_rng(seed), digitpad.load_dataset("mnist")
+    mnist = mnist.take(rng.permutation(len(mnist))[: int(share * len(mnist))])
+    scanned = [_from_scans(list(zip(mnist.images, mnist.labels, strict=True)))]
+    writers = defaultdict(list)
+    for crop in crops("swiss-digits")[:: max(1, round(0.1 / share))]:
+        writers[crop.writer].append((255.0 - np.asarray(crop.image), crop.text))
+    swiss = [_from_scans(digits) for digits in writers.values()]
+    files = sorted(each for each in fonts.rglob("*") if each.suffix in (".ttf", ".otf", ".woff"))
+    faces = {file.name: _from_font(file) for file in files}
+    uji = drawings("uji")
+    marks = [each.strokes for each in (*drawings("doodles")[::2], *unlike_digits()[::5])]
+    marks = [strokes for strokes in marks if digitpad.recognise(strokes).digit is None]
+    marks += [scribble(rng) for _ in range(len(marks) // 4)]
     return {
-        "mnist lines": [dict(lines)],
-        "mnist outlines": [dict(outlines)],
-        "pen": pool.map(_from_pen, [(seed, drawings) for drawings in _pen_writers()]),
-        "forms": forms,
-        "font lines": [line for line, _ in typefaces] or forms,
-        "font outlines": [outline for _, outline in typefaces] or forms,
+        "mnist lines": [lines for lines, _ in scanned],
+        "mnist outlines": [outlines for _, outlines in scanned],
+        "swiss lines": [lines for lines, _ in swiss],
+        "swiss outlines": [outlines for _, outlines in swiss],
+        "pen": pen_hands([*drawings("pendigits-train"), *uji], rng),
+        "pen letters": pen_hands(uji, rng),
+        "forms": [_from_forms(int(share * 400) + 10, rng) for _ in range(16)],
+        "font lines": [lines for lines, _ in faces.values()],
+        "font outlines": [outlines for _, outlines in faces.values()],
+        "print": [face[1] for name, face in faces.items() if name.startswith(_TYPEFACES)],
+        "doodles": [{"@": [glyph(_evenly_spaced(strokes, 25)) for strokes in marks]}],
     }
 
 
-def _from_mnist(image: np.ndarray) -> tuple[Glyph | None, Glyph]:
-    ink = cv2.resize(image / np.float32(image.max()), (70, 70), interpolation=cv2.INTER_CUBIC)
+def _from_scans(digits: list[tuple[np.ndarray, int | str]]) -> tuple[Alphabet, Alphabet]:
+    lines, outlines = defaultdict(list), defaultdict(list)
+    for image, label in digits:
+        line, outline = _from_scan(image)
+        outlines[str(label)].append(outline)
+        lines[str(label)].append(line or outline)
+    return dict(lines), dict(outlines)
+
+
+def _from_scan(image: np.ndarray) -> tuple[Glyph | None, Glyph]:
+    ink = cv2.resize(np.float32(image / image.max()), (70, 70), interpolation=cv2.INTER_CUBIC)
+    if image.shape[0] > 28:  # a fine pen, whose pressure varies
+        ink = np.sqrt(ink.clip(0) / ink.max()) * 1.15
     outlines = _outlines(ink > 0.5)
     bold = cv2.distanceTransform(np.uint8(ink > 0.5), cv2.DIST_L2, 3).max() > 6.5
     # A bold digit's filled loop would thin to a line.
@@ -106,7 +122,7 @@ def _pen_lines(ink: np.ndarray) -> Strokes:
 def _from_font(file: Path) -> tuple[Alphabet, Alphabet]:
     font = ImageFont.truetype(file, _FONT_SIZE)
     lines, outlines, span = {}, {}, None
-    for character in "8" + string.digits + string.ascii_letters:
+    for character in "8" + string.digits + string.ascii_letters + _PRINTED_SIGNS:
         page = Image.new("L", (2 * _FONT_SIZE, 2 * _FONT_SIZE))
         ImageDraw.Draw(page).text((24, 96), character, 255, font, anchor="ls")
         ink = np.asarray(page) / 255
@@ -118,54 +134,36 @@ def _from_font(file: Path) -> tuple[Alphabet, Alphabet]:
     return lines, outlines
 
 
-def _from_forms(job: tuple[int, int]) -> Alphabet:
-    seed, count = job
-    rng = np.random.default_rng(seed)
-    forms = {key: list(ways) for key, ways in read_forms("digit").items()}
-    forms |= {key: ways for key, ways in read_forms("other").items() if key in string.ascii_letters}
-    for line in Path(__file__).with_name("forms.txt").read_text(encoding="utf-8").splitlines():
-        if line[2].isdigit():
-            forms[line[0]] = [*forms.get(line[0], []), *line[2:].split("|")]
+def _from_forms(count: int, rng: np.random.Generator) -> Alphabet:
+    forms = {key: ways for key, ways in read_forms("other").items() if key in string.ascii_letters}
+    for key, ways in (*read_forms("digit").items(), *read_forms("quick").items()):
+        forms[key] = [*forms.get(key, []), *ways]
     alphabet = defaultdict(list)
     for character, ways in forms.items():
         span = None if character.isdigit() else (-5 if character in _SHORT_LETTERS else 0, 9)
         for _ in range(count if character.isdigit() else 10):
             paths = written(ways[rng.integers(len(ways))], rng.uniform(0.5, 0.85), rng)
-            paths = _hurried(paths, rng) if character.isdigit() and rng.random() < 0.5 else paths
+            paths = hurried(paths, rng) if character.isdigit() and rng.random() < 0.5 else paths
             alphabet[character].append(glyph(paths, span=span))
     return dict(alphabet)
 
 
-def _pen_writers() -> list[list[Drawing]]:
-    writers = defaultdict(list)
-    with (REFERENCE / "strokes" / "pendigits-train.jsonl").open(encoding="utf-8") as lines:
-        for record in map(json.loads, lines):
-            if record["writer"] not in HELD_OUT_WRITERS:
-                writers[record["writer"]].append((str(record["label"]), record["strokes"]))
-    return list(writers.values())
+def pen_hands(drawn: list[Drawing], rng: np.random.Generator) -> list[Alphabet]:
+    """An alphabet for each writer, with each digit also as it would be written in a hurry."""
+    hands: dict[str, Alphabet] = defaultdict(lambda: defaultdict(list))
+    for strokes, label, writer in drawn:
+        paths, character = _evenly_spaced(strokes, 14), str(label)
+        top, bottom = np.concatenate(paths)[:, 1].min(), np.concatenate(paths)[:, 1].max()
+        span = None
+        if character in _SHORT_LETTERS:
+            span = top - 0.6 * (bottom - top), bottom
+        elif character in _DESCENDING:
+            span = top - 0.35 * (bottom - top), bottom - 0.4 * (bottom - top)
+        hands[writer][character].append(glyph(paths, span=span))
+        if character.isdigit():
+            hands[writer][character].append(glyph(hurried(paths, rng)))
+    return [dict(hand) for hand in hands.values()]
 
 
-def _from_pen(job: tuple[int, list[Drawing]]) -> Alphabet:
-    seed, drawings = job
-    rng, alphabet = np.random.default_rng(seed), defaultdict(list)
-    for digit, strokes in drawings:
-        paths = [trace([stroke], 1 / 14) for stroke in unit(as_strokes(strokes))]
-        alphabet[digit] += [glyph(paths), glyph(_hurried(paths, rng)), glyph(_hurried(paths, rng))]
-    return dict(alphabet)
-
-
-def _hurried(strokes: Strokes, rng: np.random.Generator) -> Strokes:
-    """Corners are rounded, strokes miss each other, and the pen runs on or stops short."""
-    paths, rounding = [], rng.uniform(0.1, 1.3)
-    for stroke in unit(strokes):
-        path = trace([stroke], 1 / 16)
-        path = scipy.ndimage.gaussian_filter1d(path, rounding, axis=0, mode="nearest")
-        for _ in range(2 * (len(path) > 5)):  # each end in turn
-            path, chance = path[::-1], rng.random()
-            if chance < 0.25:
-                onwards = (path[-1] - path[-4]) * rng.uniform(0.3, 1.6) + rng.normal(0, 0.03, 2)
-                path = np.vstack([path, path[-1] + onwards])
-            elif chance < 0.45:
-                path = path[: len(path) - rng.integers(len(path) // 12 + 1)]
-        paths.append(path + rng.normal(0, 0.035, 2))
-    return [np.concatenate(paths)] if rng.random() < 0.08 else paths
+def _evenly_spaced(strokes: Strokes, points: int) -> Strokes:
+    return [trace([stroke], 1 / points) for stroke in unit(strokes)]

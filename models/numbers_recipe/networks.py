@@ -1,117 +1,133 @@
-"""The product's two networks on torch, with their losses."""
+"""The two networks on torch. They are shipped as ONNX files, and fine-tuned from those."""
 
-import math
+from pathlib import Path
 
-import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from digitpad.reading.numbers import architecture
-from digitpad.reading.numbers.architecture import LINE_HEIGHT, SYMBOLS
-from models.numbers_recipe.samples import LEVELS
+from digitpad.reading.numbers.networks import LINE_HEIGHT, SYMBOLS
 
-Batch = dict[str, Tensor]
+
+class Convolution(nn.Conv2d):
+    def __init__(
+        self, inputs: int, filters: int, size: tuple[int, int] = (3, 3), dilation: int = 1
+    ) -> None:
+        padding = size[0] // 2, dilation * (size[1] // 2)
+        super().__init__(inputs, filters, size, padding=padding, dilation=(1, dilation))
+        # Each filter's length is kept apart from its direction, so that one rate suits them all.
+        self.register_buffer("gain", torch.ones(filters, 1, 1, 1))
+
+    def forward(self, x: Tensor) -> Tensor:
+        weight = self.weight if torch.onnx.is_in_onnx_export() else self.weight * self.gain
+        return self._conv_forward(x, weight, self.bias)
+
+    @torch.no_grad()
+    def rescale(self, gain: Tensor) -> None:
+        """Change the gain, and leave what the layer computes as it is."""
+        self.weight *= self.gain / gain
+        self.gain[:] = gain
 
 
 class Network(nn.Module):
-    """Its layers are made as the architecture first asks for them."""
+    example: tuple[int, ...]
 
-    def __init__(self, name: str, width: float) -> None:
-        """`width` is the share of the architecture's filters that each hidden layer gets."""
+    def load(self, path: Path) -> None:
+        tensors = onnx.load(path).graph.initializer
+        saved = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in tensors}
+        self.load_state_dict(self.state_dict() | {k: saved[k] for k, _ in self.named_parameters()})
+
+    def layers(self) -> dict[str, Convolution]:
+        return {name: m for name, m in self.named_modules() if isinstance(m, Convolution)}
+
+    def export(self, path: Path) -> None:
+        copy = type(self)()
+        copy.load_state_dict(self.state_dict())
+        for layer in copy.layers().values():
+            layer.rescale(torch.ones_like(layer.gain))
+        sizes = {"x": {0: "n", 2: "rows", 3: "columns"}}
+        example = (torch.zeros(self.example),)
+        torch.onnx.export(
+            copy,
+            example,
+            path,
+            input_names=["x"],
+            dynamic_axes=sizes,
+            opset_version=17,
+            dynamo=False,
+        )
+
+
+class Reader(Network):
+    """A strip in; out come each frame's scores and box, and the scores of the four ways up.
+
+    The box's left and right are measured from the frame, and all four are in line heights.
+    """
+
+    example = 1, 1, LINE_HEIGHT, 64
+
+    def __init__(self) -> None:
         super().__init__()
-        self.width = width
-        self.architecture, self.layers = getattr(architecture, name), nn.ModuleDict()
-        # The finder's batches differ in shape and kind, so their statistics would too.
-        self.normalised = name == "reader"
-        self(torch.zeros((2, LINE_HEIGHT, 32, 1) if name == "reader" else (2, 64, 64, 2)))
+        self.edges, self.strokes = Convolution(4, 24), Convolution(24, 40)
+        self.parts1, self.parts2 = Convolution(40, 72), Convolution(72, 72)
+        self.shapes1, self.shapes2 = Convolution(72, 96), Convolution(96, 96)
+        self.columns = Convolution(5 * 96, 144, (1, 1))
+        near = [Convolution(144, 144, (1, 5)) for _ in range(4)]
+        far = [Convolution(144, 144, (1, 3), dilation) for dilation in (4, 7)]
+        self.context = nn.ModuleList(near + far)
+        self.out = Convolution(144, 2 * (len(SYMBOLS) + 4), (1, 1))
+        self.signs_of_turning = Convolution(2 * 144, 96, (1, 3))
+        self.turn = Convolution(2 * 96, 4, (1, 1))
+
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        x = self.edges(functional.pixel_unshuffle(x, 2)).relu()
+        x = functional.max_pool2d(self.strokes(x), 2).relu()
+        x = functional.max_pool2d(self.parts2(self.parts1(x).relu()), (2, 1)).relu()
+        x = self.shapes1(x).relu()
+        x = x + self.shapes2(x).relu()
+        x = columns = self.columns(x.transpose(1, 2).flatten(1, 2).unsqueeze(2)).relu()
+        for layer in self.context:
+            x = x + layer(x).relu()
+        signs = self.signs_of_turning(torch.cat([columns, x], 1)).relu()
+        turn = self.turn(torch.cat([signs.amax(3, True), signs.mean(3, True)], 1)).flatten(1)
+        # Two frames a column, so that 111 has room for its blanks.
+        return self.out(x).permute(0, 3, 2, 1).reshape(x.shape[0], -1, len(SYMBOLS) + 4), turn
+
+
+class Finder(Network):
+    """A U-Net. Six numbers for each cell, about the character whose middle is nearest.
+
+    They are the log-odds that the middle is here, the way to it across and down in heights,
+    the log of the width and of the height in cells, and the log-odds that the ink is light.
+    """
+
+    example = 1, 2, 64, 64
+
+    def __init__(self) -> None:
+        super().__init__()
+        filters, depths = (16, 16, 32, 40, 64), (0, 1, 1, 2)
+        self.edges = Convolution(8, filters[0])
+        self.down = nn.ModuleList(
+            nn.ModuleList([Convolution(inputs, size), *(Convolution(size, size) for _ in range(n))])
+            for inputs, size, n in zip(filters, filters[1:], depths, strict=False)
+        )
+        from_below, joined, passed_up = (24, 24, 64), filters[1:4], (16, 24, 24)
+        self.spread = nn.ModuleList(
+            Convolution(inputs, 4 * size, (1, 1))
+            for inputs, size in zip(from_below, joined, strict=True)
+        )
+        self.up = nn.ModuleList(map(Convolution, joined, passed_up))
+        self.out = Convolution(filters[1], 6, (1, 1))
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.architecture(self, x)
-
-    def convolve(
-        self, name: str, x: Tensor, filters: int, size: tuple[int, int] = (3, 3), relu: bool = True
-    ) -> Tensor:
-        if name not in self.layers:
-            normalised = self.normalised and relu
-            if relu and not name.startswith("spread"):  # those follow the layer that they join
-                filters = 8 * math.ceil(self.width * filters / 8)
-            padding = size[0] // 2, size[1] // 2
-            layer = nn.Conv2d(x.shape[3], filters, size, padding=padding, bias=not normalised)
-            nn.init.kaiming_normal_(layer.weight, a=0.6 if relu else 10)
-            self.layers[name] = nn.Sequential(
-                layer, *[nn.BatchNorm2d(filters, momentum=0.02)] * normalised
-            )
-        x = self.layers[name](x.permute(0, 3, 1, 2))
-        return (x.relu() if relu else x).permute(0, 2, 3, 1)
-
-    def pool(self, x: Tensor, size: tuple[int, int] = (2, 2)) -> Tensor:
-        return functional.max_pool2d(x.permute(0, 3, 1, 2), size).permute(0, 2, 3, 1)
-
-    def arrays(self) -> dict[str, dict[str, np.ndarray]]:
-        """Each layer's kernel and bias as the product takes them, with normalisation folded in."""
-        arrays = {}
-        for name, (layer, *normalisation) in self.eval().layers.items():
-            if normalisation:
-                layer = nn.utils.fuse_conv_bn_eval(layer, *normalisation)
-            kernel, bias = layer.weight.permute(2, 3, 1, 0).half().contiguous(), layer.bias
-            arrays[name] = {"kernel": kernel.numpy(force=True), "bias": bias.numpy(force=True)}
-        return arrays
-
-
-def _each(x: Tensor, low: float, high: float) -> Tensor:
-    """A random number for each sample."""
-    return torch.empty((len(x), 1, 1, 1), device=x.device).uniform_(low, high)
-
-
-def _varied(x: Tensor) -> Tensor:
-    """Strips are shown many times, each time bent, slanted and exposed a little differently."""
-    x, (n, rows, columns, _) = x.permute(0, 3, 1, 2), x.shape
-    down, across = (torch.arange(side, device=x.device) + 0.5 for side in (rows, columns))
-    moves = torch.randn((n, 2, 4, columns // 12), device=x.device) * _each(x, 0, 1.5)
-    moves = functional.interpolate(moves, (rows, columns), mode="bilinear", align_corners=True)
-    middle = down[:, None] - rows / 2
-    xs = across + moves[:, :1] + middle * _each(x, -0.14, 0.14)
-    ys = down[:, None] + moves[:, 1:] + middle * _each(x, -0.04, 0.06)
-    grid = torch.cat([xs * (2 / columns), ys * (2 / rows)], 1).permute(0, 2, 3, 1) - 1
-    bent = functional.grid_sample(x, grid, align_corners=False)
-    bent = bent + (bent - functional.avg_pool2d(bent, 3, 1, 1)) * _each(x, -0.3, 1)
-    bent = bent.sign() * bent.abs() ** _each(x, -0.3, 0.3).exp() * _each(x, 0.85, 1.15)
-    bent = bent + torch.randn_like(x) * _each(x, -0.08, 0.08).relu() * (bent != 0)
-    return torch.where(_each(x, 0, 1) < 0.75, bent, x).permute(0, 2, 3, 1)
-
-
-def _run(network: Network, x: Tensor) -> Tensor:
-    with torch.autocast("cuda", torch.bfloat16, enabled=x.is_cuda):
-        return network(x).float()
-
-
-def reader_losses(network: Network, batch: Batch) -> Tensor:
-    out = _run(network, _varied(batch["x"] / LEVELS))
-    log_p, boxes = out[..., : len(SYMBOLS)].log_softmax(2), out[..., len(SYMBOLS) :]
-    labels, owners = batch["labels"].long(), batch["owners"].long()
-    frames, lengths = [log_p.shape[1]] * len(labels), (labels > 0).sum(1).tolist()
-    ctc = functional.ctc_loss(log_p.transpose(0, 1), labels, frames, lengths, 0, "sum", True)
-    # CTC does not mind where a symbol is given, but its box is known only near its middle.
-    owned = owners > 0
-    allowed = log_p.gather(2, owners[..., None])[..., 0].masked_fill(~owned, -1e4)
-    misplaced = -torch.logaddexp(log_p[..., 0], allowed).sum()
-    errors = functional.smooth_l1_loss(boxes, batch["boxes"].float(), reduction="none", beta=0.05)
-    return torch.stack([ctc, 0.3 * misplaced, 0.25 * (errors.sum(2) * owned).sum()]) / len(labels)
-
-
-def finder_losses(network: Network, batch: Batch) -> Tensor:
-    x, targets = batch["x"] / (2 * LEVELS), batch["targets"].float()
-    light = _each(x, 0, 1) < 0.2
-    out = _run(network, x * (1 - 2 * light) * _each(x, 0.8, 1.2))
-    heat, weight = targets[..., 0].clamp(max=1), targets[..., 5]
-    cross_entropy = functional.binary_cross_entropy_with_logits
-    middles = cross_entropy(out[..., 0], heat, reduction="none") * weight
-    near = heat * weight
-    errors = functional.smooth_l1_loss(
-        out[..., 1:5], targets[..., 1:5], reduction="none", beta=0.03
-    )
-    errors = 2 * errors[..., :2].sum(3) + 0.5 * errors[..., 2] + 1.5 * errors[..., 3]
-    shade = cross_entropy(out[..., 5], light[..., 0].expand_as(heat).float(), reduction="none")
-    losses = middles.sum(), 0.7 * (errors * near).sum(), 0.3 * (shade * near).sum()
-    return torch.stack(losses) / near.sum().clamp(min=1)
+        x, skipped = self.edges(functional.pixel_unshuffle(x, 2)).relu(), []
+        for first, *others in self.down:
+            x = first(functional.max_pool2d(x, 2)).relu()
+            for layer in others:
+                x = x + layer(x).relu()
+            skipped.append(x)
+        for level in (2, 1, 0):
+            x = skipped[level] + functional.pixel_shuffle(self.spread[level](x).relu(), 2)
+            x = self.up[level](x).relu()
+        return self.out(x).permute(0, 2, 3, 1)

@@ -62,13 +62,18 @@ def security_pattern(shape: Shape, unit: float, random: Random) -> np.ndarray:
 
 
 def rule(
-    layer: np.ndarray, start: np.ndarray, end: np.ndarray, width: float, random: Random
+    layer: np.ndarray,
+    start: np.ndarray,
+    end: np.ndarray,
+    width: float,
+    random: Random,
+    dotted: bool = False,
 ) -> None:
     """A printed line on a uint8 layer, dotted at times."""
     shade = int(255 * min(width, 1) * random.uniform(0.7, 1))
     paths = np.array([[start, end]])
-    if random.random() < 0.1:
-        count = int(np.hypot(*(end - start)) / (max(width, 1) * random.uniform(3.5, 8))) + 2
+    if dotted or random.random() < 0.1:
+        count = int(np.hypot(*(end - start)) / (max(width, 1) * random.uniform(2.5, 8))) + 2
         starts = np.linspace(start, end, count)
         paths = np.stack([starts, starts + (end - start) / count * random.uniform(0.05, 0.5)], 1)
     cv2.polylines(

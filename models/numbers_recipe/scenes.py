@@ -7,12 +7,7 @@ import cv2
 import numpy as np
 
 from models.numbers_recipe import paper
-from models.numbers_recipe.writing import Mark, arc
-
-
-def extent(marks: list[Mark]) -> np.ndarray:
-    points = np.concatenate([mark.glyph.points for mark in marks])
-    return np.concatenate([points.min(axis=0), points.max(axis=0)])
+from models.numbers_recipe.writing import Mark, arc, extent
 
 
 def turned(marks: list[Mark], unit: float, tilt: float) -> list[Mark]:
@@ -20,17 +15,18 @@ def turned(marks: list[Mark], unit: float, tilt: float) -> list[Mark]:
     return [mark.moved(linear, (0, 0)) for mark in marks]
 
 
-def shifted(marks: list[Mark], shift: np.ndarray) -> list[Mark]:
-    return [mark.moved(np.eye(2), shift) for mark in marks]
-
-
 class Scene:
     """A picture in the making, whose digits are about `unit` pixels high."""
 
-    def __init__(self, shape: paper.Shape, unit: float, tilt: float, random: Random) -> None:
+    def __init__(
+        self, shape: paper.Shape, unit: float, tilt: float, random: Random, kind: str = ""
+    ) -> None:
         self.shape, self.unit, self.tilt, self.random = shape, unit, tilt, random
-        self.kind = random.choices(["screen", "paper", "cheque", "register"], [12, 42, 28, 18])[0]
+        kinds = ["screen", "paper", "cheque", "register"]
+        self.kind = kind or random.choices(kinds, [18, 38, 28, 16])[0]
         self.pen = min(0.19, 0.068 * math.exp(random.gauss(0, 0.42)))
+        if self.kind == "cell":
+            self.pen = random.uniform(0.05, 0.15)
         self.zoom = min(4, math.ceil(80 / unit))  # ink is drawn larger, then reduced
         self.ink = np.zeros((shape[0] * self.zoom, shape[1] * self.zoom), np.uint8)
         self.printed = np.zeros(shape, np.uint8)
@@ -71,7 +67,7 @@ class Scene:
             start, end = np.reshape(corners, (2, 2)) @ back
             paper.rule(self.printed, start, end, width, random)
 
-        busy = {"screen": 0.15, "paper": 0.5, "cheque": 1, "register": 1.5}[self.kind]
+        busy = {"screen": 0.15, "paper": 0.5, "cheque": 1, "register": 1.5, "cell": 0.2}[self.kind]
         alone = len(marks) == 1  # a 1 with a stroke close under it is a 1 on a foot
         if random.random() < (0.5 if self.kind == "register" else 0.06):
             y = bottom + unit * uniform(0.1 if alone else -0.08, 0.4)
@@ -112,6 +108,19 @@ class Scene:
             for x in walls:
                 rule(x, y0, x, y1)
 
+    def rule_cell(self) -> None:
+        """Rules along the picture's edges, as where one cell has been cut from a table."""
+        random, (height, width) = self.random, self.shape
+        for across, length, other in ((True, height, width), (False, width, height)):
+            thickness = max(0.7, self.unit * random.uniform(0.02, 0.1 if across else 0.16))
+            dotted = random.random() < (0.4 if across else 0.05)
+            for edge, inwards in ((0, 1), (length, -1)):
+                if random.random() < 0.8:
+                    place = edge + inwards * self.unit * random.uniform(0, 0.25)
+                    ends = np.array([[0, place], [other, place + random.gauss(0, 0.01 * other)]])
+                    start, end = ends if across else ends[:, ::-1]
+                    paper.rule(self.printed, start, end, thickness, random, dotted)
+
     def developed(self, written: np.ndarray) -> np.ndarray:
         """The finished grey picture, with nothing hidden inside the `written` box."""
         random, shape, unit, uniform = self.random, self.shape, self.unit, self.random.uniform
@@ -121,14 +130,20 @@ class Scene:
             if random.random() < 0.2 and self.pen * unit > 1.8:
                 ink = ink > 0.45
             return np.uint8(255 - ink * random.choice([255, 255, uniform(60, 255)]))
-        strength = uniform(0.4, 0.95) if random.random() < 0.78 else uniform(0.12, 0.4)
+        strength = (
+            uniform(0.4, 0.95)
+            if random.random() < (0.6 if self.kind == "cell" else 0.78)
+            else uniform(0.12, 0.4)
+        )
         coverage = min(1, self.pen * unit / 1.3)
         strength = min(0.95, max(strength, 0.09 / coverage))
-        contrast = strength * coverage
-        page = 1 - self.printed * np.float32(min(0.95, strength * uniform(0.3, 1.4)) / 255)
+        contrast, printing = strength * coverage, strength * uniform(0.3, 1.4)
+        if self.kind == "cell" and random.random() < 0.5:  # black rules about a faint pencil
+            printing = uniform(0.5, 0.95)
+        page = 1 - self.printed * np.float32(min(0.95, printing) / 255)
         if self.kind == "cheque":
             page *= 1 - paper.security_pattern(shape, unit, random) * contrast * uniform(0.1, 0.62)
-        elif random.random() < 0.28:
+        elif random.random() < (0.08 if self.kind == "cell" else 0.28):
             lines = np.zeros(shape, np.uint8)
             paper.ruling(lines, unit, written[3], self.tilt, random)
             page *= 1 - lines * np.float32(strength * uniform(0.12, 0.8) / 255)
@@ -144,6 +159,8 @@ class Scene:
         for _ in range(random.choice([0, 0, 0, 0, 0, 1, 3])):
             paper.blot(page, written, unit, random)
         grey = paper.photographed(paper.lit(page, unit, contrast, random), unit, contrast, random)
+        if self.kind == "cell" and unit < 22:  # one small part of a photo of the whole page
+            grey = cv2.GaussianBlur(grey, (0, 0), unit * uniform(0.02, 0.06))
         if self.kind != "cheque" and contrast > 0.5 and random.random() < 0.05:  # a fax
             grey = np.uint8(grey > cv2.blur(grey, (41, 41)) * (1 - contrast / 3)) * np.uint8(255)
         return grey
@@ -161,7 +178,9 @@ class Scene:
             return ink
         pressure = paper.noise(shape, max(2, unit * random.uniform(0.15, 0.8)), random)
         ink *= np.clip(0.9 + pressure * random.uniform(0.03, 0.28), 0.2, 1.05)
-        if random.random() < 0.2:  # a pencil, or a pen that skips
+        if random.random() < (
+            0.55 if self.kind == "cell" else 0.2
+        ):  # a pencil, or a pen that skips
             grain = paper.noise(shape, max(1, unit * random.uniform(0.02, 0.1)), random)
             ink *= np.clip(0.9 + grain * random.uniform(0.1, 0.45), 0, 1)
         return ink

@@ -3,36 +3,68 @@
 import string
 from random import Random
 
-UNLIKE_DIGITS = "ACEFHKMNRUVWXYacdefkmnruvwx"
+UNLIKE_DIGITS = "ACEFHKMNRUVWYacdefkmnruvw"
 
 _WORDS = (
     "Total Date Room Tel No Nr Page Name Sum Amount Price Year Age Score Code Number Item kg cm "
-    "Rs EUR USD and the from only paid order Street House June March Phone Class Answer Weight"
+    "Rs EUR USD and the from only paid order Street House June March Phone Class Answer Weight "
+    "Bill sold Oil loss Solo bags lbs idem ditto nil none Sale Boss Ill also tools Goods Lois"
 )
-_BEFORE = ["$", "$", "#", "€", "£", "-", "-", "=", "(", "+", ".", "x", "_"]
-_AFTER = [*".........,,--==#)_x%", ".-", ".-", ".=", "._", ",-", "/-", "/=", ".", "€", "~"]
+_UNITS = "g kg mg l ml m mm cm km s h lb oz pcs °C % € EUR pts years bags mmHg"
+_BEFORE = "$$$#€£---=(+._"
+_AFTER = [*".........,,--==#)_×%%%", ".-", ".-", ".=", "._", ",-", "/-", "/=", ".", "€", "~"]
 
 
 def line_text(random: Random) -> str:
-    """Beside the reader's symbols: _ is a long dash, ~ a flourish and ' a raised tick."""
-    chance = random.random()
-    if chance < 0.17:
-        return _digits(random, 1) + ("." if random.random() < 0.08 else "")
-    if chance < 0.19:
-        return random.choice(UNLIKE_DIGITS)
-    if chance < 0.235:
-        return _word(random)
-    text = _number(random)
-    if random.random() < 0.09:
-        text = random.choice(_BEFORE) + text
-    if random.random() < 0.3:
-        text += random.choice(_AFTER)
-    if chance < 0.265:
-        return f"{_word(random)} {text}" if random.random() < 0.7 else f"{text} {_word(random)}"
-    if chance < 0.272:
-        letter = random.choice(UNLIKE_DIGITS)
-        return letter + text if random.random() < 0.5 else text + letter
-    return f"{text} {_digits(random, random.randint(1, 3))}" if chance < 0.34 else text
+    """Digits, marks, signs and letters stand for themselves.
+
+    _ is a long dash, ~ a flourish, ' a raised tick, " a ditto mark, ● a blob and @ a doodle.
+    {print}, [struck out], ^raised digits and a <stacked fraction> are groups.
+    """
+    digit, number, word = _digits(random, 1), _number(random), _word(random)
+    other, space = _digits(random, random.randint(1, 3)), random.choice(["", " "])
+    struck = f"[{_digits(random, random.randint(1, 4))}]"
+    before = random.choice(_BEFORE) * (random.random() < 0.1)
+    after = random.choice(_AFTER) * (random.random() < 0.3)
+    kinds = {
+        digit + "." * (random.random() < 0.08): 13,
+        before + number + after: 52,
+        f"{number} {other}": 4,
+        random.choice(UNLIKE_DIGITS): 1,
+        word: 4,
+        random.choice([f"{word} {number}", f"{number} {word}"]): 2,
+        random.choice(['"', '"', "@", "@", "_", "×", "*", "//", "-", "●"]): 2.5,
+        random.choice([f"({other})", f"({number})", f"({other}) {number}"]): 3.5,
+        other + random.choice("==+×*") + _digits(random, random.randint(1, 2)): 1.5,
+        random.choice(["", "", "-"]) + random.choice("....,·") + other: 3,
+        f"-{space}{number}": 1.5,
+        f"{{{_label(random)}}} {number}": 2,
+        f"{number}{space}{{{random.choice(_UNITS.split())}}}": 2.5,
+        f"{{{_label(random)}}}": 1.2,
+        random.choice([struck, f"{struck} {other}", f"{other} {struck}"]): 3.5,
+        f"{other}^{random.choice([_digits(random, 2), _digits(random, 2), '00', '50'])}": 1.2,
+        other[:2] + random.choice(["<12>", "<14>", "<34>", "^1/2", "^3/4"]): 0.6,
+    }
+    return random.choices(list(kinds), list(kinds.values()))[0]
+
+
+def cell_text(random: Random) -> str:
+    """A measurement, as registers have them."""
+    head, chance = _digits(random, random.choice([1, 2, 2, 2, 3])), random.random()
+    if chance < 0.08:
+        return line_text(random)
+    sign = "-" * (random.random() < 0.07)
+    if chance < 0.42:
+        return sign + head
+    tail = _digits(random, random.choice([1, 1, 1, 1, 2, 2, 3]))
+    return sign + head[:2] + random.choice(",,,,...·") + tail
+
+
+def boxed_text(random: Random) -> str:
+    """One character for each box. A space leaves its box empty."""
+    digits = _digits(random, random.choice([0, 1, 1, 2, 2, 3, 3, 4]))
+    filler = random.choice("     ×××*●-") * random.randint(0 if digits else 1, 3)
+    return filler + digits if random.random() < 0.7 else digits + filler.replace("-", " ")
 
 
 def _number(random: Random) -> str:
@@ -40,12 +72,12 @@ def _number(random: Random) -> str:
     if chance < 0.5:
         return _digits(random, random.choice([1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 8]))
     head = _digits(random, random.choice([1, 2, 2, 3]))
-    if chance < 0.65:
+    if chance < 0.62:
         return head + random.choice(["", "", ".", ".", ","]) + random.choice(["000", "00", "500"])
-    if chance < 0.82:
+    if chance < 0.75:
         return head + random.choice("........,,,'") + _digits(random, 3)
-    if chance < 0.9:
-        return head + random.choice("..,") + _digits(random, random.randint(1, 2))
+    if chance < 0.87:
+        return head + random.choice("....,,·") + _digits(random, random.randint(1, 2))
     mark = random.choice("///---:.")
     parts = [_digits(random, random.choice([1, 2, 2])) for _ in range(random.choice([1, 1, 2]))]
     return mark.join([head, *parts])
@@ -61,7 +93,12 @@ def _digits(random: Random, count: int) -> str:
 
 def _word(random: Random) -> str:
     letters = random.choices(string.ascii_lowercase + "eilost", k=random.randint(1, 5))
-    letters += random.choices("acdefhkmnruvw", k=2)
+    letters += random.choices("acdefhkmnruvw", k=random.randint(1, 2))
     random.shuffle(letters)
-    word = random.choice(_WORDS.split()) if random.random() < 0.3 else "".join(letters)
+    word = random.choice(_WORDS.split()) if random.random() < 0.35 else "".join(letters)
     return random.choices([word, word.capitalize(), word.upper()], [5, 3, 1])[0]
+
+
+def _label(random: Random) -> str:
+    unit = f" ({random.choice(_UNITS.split())})"
+    return _word(random)[-5:] + random.choice(["", "", ":", ":", ".", " #", " No.", unit])

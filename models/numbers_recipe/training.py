@@ -1,50 +1,24 @@
-"""Fitting a network for a given time, while other processes make its samples."""
+"""Fine-tuning a network on one core, for a given processor time."""
 
-import multiprocessing
 import time
-import traceback
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
-from multiprocessing.queues import Queue
 from random import Random
 
-import cv2
 import numpy as np
 import torch
 
-from models.numbers_recipe.networks import Batch, Network, finder_losses, reader_losses
-from models.numbers_recipe.samples import PAGE_SHAPES, Glyphs, Sample, page_sample, strip_sample
+from models.numbers_recipe.glyphs import Glyphs
+from models.numbers_recipe.losses import Batch, finder_losses, reader_losses
+from models.numbers_recipe.networks import Network, Reader
+from models.numbers_recipe.pages import PAGE_SHAPES, page_sample
+from models.numbers_recipe.samples import Sample, strip_sample
 
-_CHUNK = 32  # samples that a worker hands over at once
-_KEPT = 1280 * _CHUNK  # samples of each shape
-_SHOWINGS = 2.5  # of each sample on a CPU, where making one costs about as much as learning it
-_BATCH = {"cuda": {"reader": 512, "finder": 96}, "cpu": {"reader": 24, "finder": 8}}
-_WARM_UP = 100  # steps
-_REPORTS = 12
-
-
-class Recent:
-    """The latest samples of one shape. They are made more slowly than a GPU learns from them."""
-
-    def __init__(self, first: Sample, device: str) -> None:
-        self.added, self.device = 0, device
-        self.arrays = {
-            name: torch.from_numpy(array).new_empty((_KEPT, *array.shape[1:]), device=device)
-            for name, array in first.items()
-        }
-
-    def add(self, chunk: Sample) -> None:
-        start = self.added % _KEPT
-        for name, array in chunk.items():
-            self.arrays[name][start : start + _CHUNK] = torch.from_numpy(array)
-        self.added += _CHUNK
-
-    def batch(self, size: int) -> Batch:
-        """From the newer half, or the first samples would be shown far more than the last."""
-        ages = torch.randint(min(self.added // 2 + 16, _KEPT), (size,), device=self.device)
-        chosen = (self.added - 1 - ages) % _KEPT
-        return {name: array[chosen] for name, array in self.arrays.items()}
+_SHOWINGS = 2  # of each sample, as making one costs about a third as much as learning from it
+_WARM_UP = 60  # steps
+_REPORTS = 10
+_FROZEN = "edges", "strokes"  # a fifth of the work, and they have nothing new to learn
+_PACE = {"context.4": 3, "context.5": 3, "signs_of_turning": 4}  # the layers that see furthest
 
 
 class Muon(torch.optim.Optimizer):
@@ -62,86 +36,60 @@ class Muon(torch.optim.Optimizer):
                     square = x @ x.T
                     factor = torch.addmm(square, square, square, beta=-4.775, alpha=2.0315)
                     x = torch.addmm(x, factor, x, beta=3.4445)
-                kernel.mul_(1 - 0.1 * group["lr"])
                 kernel.sub_(x.view(kernel.shape), alpha=0.2 * group["lr"] * max(x.shape) ** 0.5)
 
 
-def _make_samples(name: str, glyphs: Glyphs, seed: str, queue: Queue) -> None:
-    cv2.setNumThreads(0)
-    random, waiting = Random(seed), defaultdict(list)
+def _batches(glyphs: Glyphs, for_reader: bool, seed: int) -> Iterator[Batch]:
+    """Samples of one shape. Each is shown when it is made, and again at a random later time."""
+    random, size = Random(seed), 60 if for_reader else 16
+    waiting: dict[tuple[int, ...], list[Sample]] = defaultdict(list)
+    shown: dict[tuple[int, ...], list[Sample]] = defaultdict(list)
     while True:
-        try:
-            if name == "reader":
-                sample = strip_sample(glyphs, random)
-            else:
-                sample = page_sample(glyphs, random.choice(PAGE_SHAPES), random)
-        except Exception:  # one freak scene in millions must not leave the fit waiting for ever
-            traceback.print_exc(-1)
-            continue
-        alike = waiting[sample["x"].shape]
-        alike.append(sample)
-        if len(alike) == _CHUNK:
-            queue.put({key: np.stack([each[key] for each in alike]) for key in sample})
-            alike.clear()
+        if for_reader:
+            sample = strip_sample(glyphs, random)
+        else:
+            sample = page_sample(glyphs, random.choice(PAGE_SHAPES), random)
+        shape = sample["x"].shape
+        waiting[shape].append(sample)
+        shown[shape].append(sample)
+        if len(waiting[shape]) == size // _SHOWINGS:
+            alike = waiting.pop(shape)
+            alike += random.choices(shown[shape], k=size - len(alike))
+            yield {key: torch.from_numpy(np.stack([each[key] for each in alike])) for key in sample}
 
 
-def _batches(queue: Queue, size: int, device: str) -> Iterator[tuple[Batch, int]]:
-    """Batches, and how many samples have been made."""
-    recent: dict[tuple[int, ...], Recent] = {}
-    random, made = Random(0), 0
-    for step in count():
-        needed = size * (20 + (step / _SHOWINGS if device == "cpu" else 0))
-        while made < needed or (device == "cuda" and not queue.empty()):
-            chunk = queue.get()
-            shape, made = chunk["x"].shape, made + _CHUNK
-            if shape not in recent:
-                recent[shape] = Recent(chunk, device)
-            recent[shape].add(chunk)
-        kinds = list(recent.values())
-        yield random.choices(kinds, [kind.added for kind in kinds])[0].batch(size), made
-
-
-def fit(
-    name: str,
-    network: Network,
-    glyphs: Glyphs,
-    minutes: float,
-    workers: int,
-    rate: float,
-    seed: int,
-) -> Iterator[str]:
+def fit(network: Network, glyphs: Glyphs, minutes: float, rate: float, seed: int) -> Iterator[str]:
     """Yields news now and then, and at the end."""
-    queue = multiprocessing.Queue(8 * workers)
-    for worker in range(workers):
-        job = name, glyphs, f"{name} {seed} {worker}", queue
-        multiprocessing.Process(target=_make_samples, args=job, daemon=True).start()
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    torch.backends.cudnn.benchmark = True
-    torch.set_float32_matmul_precision("high" if device == "cuda" else "highest")
     torch.set_flush_denormal(True)
-    network.to(device, memory_format=torch.channels_last).train()
-    kernels = [layer[0].weight for key, layer in network.layers.items() if key != "out"]
-    others = [p for p in network.parameters() if all(p is not kernel for kernel in kernels)]
-    optimisers = Muon(kernels, {}), torch.optim.Adam(others, betas=(0.9, 0.98))
-    losses_of = reader_losses if name == "reader" else finder_losses
-    clock = time.monotonic if device == "cuda" else time.process_time  # whatever else is running
-    start, history, reports = clock(), [], 0
-    for step, (batch, made) in enumerate(_batches(queue, _BATCH[device][name], device), 1):
-        done = (clock() - start) / (60 * minutes)
-        # Batches of one shape have statistics of their own: end on those that reading will use.
-        network.train(done < 0.4)
-        losses = losses_of(network, batch)
+    network.to(memory_format=torch.channels_last)
+    layers = [layer for name, layer in network.layers().items() if name not in ("out", "turn")]
+    for layer in layers:
+        lengths = layer.weight.detach().flatten(1).norm(dim=1)
+        layer.rescale(lengths.clamp(min=float(lengths.median()) / 2).view(-1, 1, 1, 1))
+    groups = []
+    for name, layer in network.layers().items():
+        layer.requires_grad_(name not in _FROZEN)
+        if layer in layers and name not in _FROZEN:
+            groups.append({"params": [layer.weight], "pace": _PACE.get(name, 1)})
+    kernels = {layer.weight for layer in layers}
+    others = [each for each in network.parameters() if each not in kernels]
+    optimisers = Muon(groups, {}), torch.optim.Adam([{"params": others, "pace": 6}])
+    for_reader = isinstance(network, Reader)
+    start, history, reports = time.process_time(), [], 0
+    for step, batch in enumerate(_batches(glyphs, for_reader, seed), 1):
+        done = (time.process_time() - start) / (60 * minutes)
+        losses = (reader_losses if for_reader else finder_losses)(network, batch)
         network.zero_grad()
         losses.sum().backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)
         for optimiser in optimisers:
-            share = min(1, step / _WARM_UP) * max(0, min(1, 1.3 * (1 - done)))
-            optimiser.param_groups[0]["lr"] = rate * share
+            for group in optimiser.param_groups:
+                group["lr"] = group["pace"] * rate * min(1, step / _WARM_UP) * max(0, 1 - done)
             optimiser.step()
         history.append(losses.detach())
-        if int(done * _REPORTS) > reports or done >= 1:
-            means = torch.stack(history).mean(0).numpy(force=True).round(3)
-            yield f"{done:.0%}: step {step}, {made} samples, losses {means}"
+        if int(done * _REPORTS) > reports:
+            means = torch.stack(history).mean(0).numpy().round(3)
+            yield f"{done:.0%}: step {step}, losses {means}"
             history, reports = [], reports + 1
         if done >= 1:
             return

@@ -1,23 +1,29 @@
 """A text in one writer's hand: its slant, spacing, sizes and joins."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
 
-from digitpad.reading.numbers.architecture import SYMBOLS
-from models.numbers_recipe.glyphs import Alphabet, Glyph
+from digitpad.reading.numbers.networks import LETTERS, PRINT, SIGN, SPOILT
+from models.numbers_recipe.glyphs import Glyph, Glyphs
 
 SOURCES = {
-    "mnist lines": 27,
-    "mnist outlines": 10,
-    "pen": 14,
-    "forms": 27,
-    "font lines": 14,
-    "font outlines": 8,
+    "mnist lines": 20,
+    "mnist outlines": 7,
+    "swiss lines": 10,
+    "swiss outlines": 4,
+    "pen": 15,
+    "forms": 25,
+    "font lines": 12,
+    "font outlines": 6,
+    "print": 2,
 }
-_LINES = ["mnist lines", "pen", "forms", "font lines"]
+_LINES = ["mnist lines", "swiss lines", "pen", "forms", "font lines"]
+_MEANINGS = {"_": "-", "·": ".", "@": LETTERS, '"': LETTERS, "~": "", "'": ""}
+_PIECE = re.compile(r"\{.*?\}|\[.*?\]|<.*?>|\^[0-9]+|.")
 _ARC = np.array([[(1 - t) ** 2, 2 * t * (1 - t), t**2] for t in np.linspace(0, 1, 7)], np.float32)
 
 
@@ -41,16 +47,31 @@ def arc(*points: tuple[float, float] | np.ndarray) -> Glyph:
     return Glyph(_ARC @ np.array(points, np.float32), (len(_ARC),))
 
 
+def extent(marks: list[Mark]) -> np.ndarray:
+    points = np.concatenate([mark.glyph.points for mark in marks])
+    return np.concatenate([points.min(axis=0), points.max(axis=0)])
+
+
+def shifted(marks: list[Mark], shift: np.ndarray | tuple[float, float]) -> list[Mark]:
+    return [mark.moved(np.eye(2), shift) for mark in marks]
+
+
+def line(*points: tuple[float, float] | np.ndarray) -> Glyph:
+    return Glyph(np.array(points, np.float32), (len(points),))
+
+
 class Writer:
     """Writes with digits about 1 high, from x = 0."""
 
-    def __init__(self, glyphs: dict[str, list[Alphabet]], random: Random) -> None:
+    def __init__(self, glyphs: Glyphs, random: Random) -> None:
         self.glyphs, self.random = glyphs, random
         self.source = self._any_source()
         self.alphabet = random.choice(glyphs[self.source])
-        lettering = random.choices(["font lines", "font outlines", "forms"], [5, 3, 2])[0]
+        lettering = random.choices(
+            ["font lines", "font outlines", "forms", "pen letters"], [5, 3, 1, 3]
+        )[0]
         self.letters = self.alphabet if "font" in self.source else random.choice(glyphs[lettering])
-        self.mixed = random.choice([0, 0, 0.3, 0.8]) * ("outlines" not in self.source)
+        self.mixed = random.choice([0, 0, 0.3, 0.8]) * (self.source in _LINES)
         self.habits: dict[str, Glyph] = {}
         self.slant = random.choice([random.gauss(0.02, 0.08), random.gauss(0.25, 0.22)])
         self.width = max(0.62, math.exp(random.gauss(0.03, 0.21)))
@@ -62,32 +83,112 @@ class Writer:
         self.joins = random.choice([0, 0, 0, 0.15, 0.5]) * (self.gap < 0.35)
         self.joins_zeros = random.random() < 0.3 and self.gap < 0.35
         self.sizes = self._sizes()
+        self.tucks = random.random() < 0.3  # a decimal mark gets no room of its own
+        if self.source == "print":
+            self.slant, self.untidy, self.joins, self.joins_zeros = 0, 0.05, 0, False
+            self.width, self.gap, self.sizes, self.habits = 1, 0.12, {}, {}
+            self.tucks = False
+
+    def crowd(self) -> None:
+        """Write as in a cell that is too small: narrow, leaning and close."""
+        uniform = self.random.uniform
+        self.width, self.gap = uniform(0.55, 1.0), uniform(-0.1, 0.14)
+        self.slant, self.tucks = uniform(0, 0.5), uniform(0, 1) < 0.7
 
     def write(self, text: str) -> list[Mark]:
+        """`texts.line_text` gives the notation."""
+        shear = np.array([[1, 0], [-self.slant, 1]])
+        upright = self._upright(text)
+        return [m if m.symbol == PRINT else m.moved(shear, (self.slant, 0)) for m in upright]
+
+    def _upright(self, text: str) -> list[Mark]:
         random, marks, x, y = self.random, [], 0.0, 0.0
         growth, previous = random.gauss(-0.01, 0.025) * self.untidy, None
-        for index, character in enumerate(text):
-            if character == " ":
+        for index, piece in enumerate(_PIECE.findall(text)):
+            if piece == " ":
                 x, previous = x + random.uniform(0.4, 1.1), None
                 continue
             y += random.gauss(0, 0.025 * self.untidy)
-            mark = self._character(character, max(0.6, 1 + growth * index))
+            if len(piece) > 1:
+                group = self._group(piece[0], piece[1:].rstrip("}]>"))
+                left, _, right, _ = extent(group)
+                gap = random.uniform(0.08, 0.3) + (piece[0] == "{") * max(self.slant, 0)
+                marks += shifted(group, (x + gap - left, y))
+                x, previous = x + gap + right - left, None
+                continue
+            mark = self._character(piece, max(0.6, 1 + growth * index))
             left, _, right, _ = mark.box
             gap = self.gap + random.gauss(0, 0.03 + 0.15 * abs(self.gap)) * self.untidy
-            if character.isalpha():
+            if piece.isalpha():
                 gap = min(gap, 0.1)
+            if self.tucks and piece in ".," and previous and text[-1] != piece:
+                middle = x + random.uniform(-0.03, 0.12) - (left + right) / 2
+                marks.append(mark.moved(np.eye(2), (middle, y + random.uniform(0, 0.15))))
+                x, previous = x + random.uniform(0.05, 0.25), None
+                continue
             if right - left < 0.3 or (previous and np.ptp(previous.box[::2]) < 0.3):
                 gap = max(gap, random.uniform(0.07, 0.2))  # or a 1 would vanish in its neighbour
             mark = mark.moved(np.eye(2), (x + gap - left, y))
             x += gap + right - left
-            if previous and previous.symbol.isdigit() and character.isdigit():
+            if previous and previous.symbol.isdigit() and piece.isdigit():
                 marks += self._join(previous, mark)
             marks.append(previous := mark)
-        shear = np.array([[1, 0], [-self.slant, 1]])
-        return [mark.moved(shear, (self.slant, 0)) for mark in marks]
+        return marks
+
+    def _group(self, kind: str, text: str) -> list[Mark]:
+        uniform = self.random.uniform
+        if kind == "{":
+            return self._printed(text)
+        if kind == "[":
+            return self._struck_out(self._upright(text))
+        if kind == "^":
+            size, top = uniform(0.42, 0.7), uniform(-0.25, 0.05)
+            return [mark.moved(size * np.eye(2), (0, top)) for mark in self._upright(text)]
+        size, bar = uniform(0.45, 0.7), arc((-0.3, 0.5), (0, uniform(0.45, 0.55)), (0.3, 0.48))
+        parts = [Mark("", bar)]
+        for digit, top in zip(text, (0.38 - size, 0.62), strict=True):
+            mark = self._character(digit, 1).moved(size * np.eye(2), (0, top))
+            parts.append(mark.moved(np.eye(2), (-mark.box[::2].mean(), 0)))
+        return [replace(mark, symbol=SPOILT) for mark in parts]
+
+    def _printed(self, text: str) -> list[Mark]:
+        random, marks, x = self.random, [], 0.0
+        face, size = random.choice(self.glyphs["print"]), random.uniform(0.4, 1.05)
+        scale = size * np.diag([random.choice([1, 1, random.uniform(0.6, 1)]), 1])
+        top = (1 - size) * random.choice([1, 1, 0.5]) + random.gauss(0, 0.06)
+        for character in text:
+            if character in face:
+                marks.append(Mark(PRINT, face[character][0]).moved(scale, (x, top)))
+            x = (marks[-1].box[2] if character in face else x + 0.3 * size) + 0.1 * size
+        return marks
+
+    def _struck_out(self, marks: list[Mark]) -> list[Mark]:
+        random, uniform = self.random, self.random.uniform
+        left, _, right, _ = extent(marks) + np.array([-1, 0, 1, 0]) * uniform(0.05, 0.35)
+        kind, middle = random.random(), (left + right) / 2
+        if kind < 0.6:
+            rise = random.gauss(-0.05, 0.15) if len(marks) > 1 else random.choice([-0.4, 0.3])
+            heights = random.choice([[0.5], [0.5], [0.38, 0.62], [0.3, 0.5, 0.7]])
+            heights = heights if len(marks) > 1 else [0.38, 0.62]  # or it would be a barred digit
+            lines = [
+                arc((left, y - rise), (middle, y + random.gauss(0, 0.04)), (right, y + rise))
+                for y in np.add(heights, random.gauss(0, 0.06))
+            ]
+        elif kind < 0.75:
+            lines = [
+                line((left, y), (right, 1 - y)) for y in (uniform(-0.1, 0.1), uniform(0.9, 1.1))
+            ]
+        else:
+            count = random.randint(6, 16)
+            along, across = np.linspace(0, 1, count), np.arange(count) % 2 * uniform(0.7, 1)
+            xs, ys = (along, across) if kind < 0.9 else (across, along)
+            lines = [line(*zip(left + xs * (right - left), ys, strict=True))]
+        marks = [*marks, *(Mark("", each, uniform(0.9, 1.3)) for each in lines)]
+        return [replace(mark, symbol=SPOILT) for mark in marks]
 
     def _any_source(self) -> str:
-        return self.random.choices(list(SOURCES), list(SOURCES.values()))[0]
+        sources = [source for source in SOURCES if source in self.glyphs]
+        return self.random.choices(sources, [SOURCES[source] for source in sources])[0]
 
     def _sizes(self) -> dict[str, tuple[float, float]]:
         """The height and top of each digit that this hand makes small, tall or low."""
@@ -105,13 +206,21 @@ class Writer:
 
     def _character(self, character: str, size: float) -> Mark:
         random, untidy = self.random, self.untidy
-        symbol = "?" if character.isalpha() and character != "x" else character
-        symbol = {"_": "-"}.get(symbol, symbol if symbol in SYMBOLS else "")
-        if character in ".,'-_=~/:":
-            weight = random.uniform(1, 1.7) if character in ".:" else 1
+        plain = character.isdigit() or character in ".,-/:"
+        symbol = character if plain else LETTERS if character.isalpha() else SIGN
+        symbol = _MEANINGS.get(character, symbol)
+        if character in ".·,'-_=~/:":
+            weight = random.uniform(1, 1.7) if character in ".·:" else 1
             return Mark(symbol, self._punctuation(character), weight)
+        if character == "●":
+            turns = np.linspace(0, 1, 60)
+            spiral = turns * np.exp(1j * turns * random.uniform(25, 45)) * random.uniform(0.25, 0.5)
+            return Mark(symbol, line(*zip(spiral.real, spiral.imag + 0.5, strict=True)), 1.6)
         glyph = self._glyph(character)
         height, top = self.sizes.get(character, (1, 0))
+        if character in "()":
+            height = random.uniform(1.05, 1.6)
+            top = (1 - height) / 2
         size *= math.exp(random.gauss(0, 0.08 * untidy))
         width = self.width * math.exp(random.gauss(0, 0.1 * untidy)) * min(height, 1) ** 0.6
         points = glyph.points
@@ -130,30 +239,40 @@ class Writer:
         if character in self.habits and random.random() < 0.7:
             return self.habits[character]
         alphabet = self.alphabet if character.isdigit() else self.letters
-        if character.isdigit() and random.random() < self.mixed:
-            alphabet = random.choice(self.glyphs[random.choice(_LINES)])
+        if character == "@":
+            alphabet = self.glyphs["doodles"][0]
+        elif not character.isalnum() and (character in "()" or random.random() < 0.6):
+            alphabet = {}
+        elif character.isdigit() and random.random() < self.mixed:
+            sources = [source for source in _LINES if source in self.glyphs]
+            alphabet = random.choice(self.glyphs[random.choice(sources)])
         ways = alphabet.get(character) or random.choice(self.glyphs["forms"]).get(character)
         self.habits[character] = random.choice(ways or self.glyphs["forms"][0]["n"])
         return self.habits[character]
 
     def _punctuation(self, character: str) -> Glyph:
         uniform = self.random.uniform
-        if character in ".:":
+        if character in ".·:":
             y = uniform(0.82, 1.08) if uniform(0, 1) < 0.88 else uniform(0.5, 0.85)
+            y = uniform(0.1, 0.6) if character == "·" else y
             end = uniform(0, 0.09), y + uniform(-0.05, 0.05)
             low = arc((0, y), (uniform(0, 0.06), y + uniform(-0.04, 0.04)), end)
-            return low if character == "." else _together(low, (0, -uniform(0.3, 0.5)))
+            return low if character != ":" else _together(low, (0, -uniform(0.3, 0.5)))
         if character in ",'":
-            y = uniform(0.8, 1) if character == "," else uniform(-0.25, 0)
+            y = uniform(0.72, 1.02) if character == "," else uniform(-0.25, 0)
+            if character == "," and uniform(0, 1) < 0.25:  # long, and curved like a bracket
+                y, length = y - uniform(0, 0.2), uniform(0.4, 0.8)
+                end = uniform(-0.25, 0), y + length
+                return arc((0.08, y), (uniform(0, 0.25), y + length / 2), end)
             return arc(
                 (0.08, y),
-                (uniform(0.05, 0.15), y + 0.15),
-                (uniform(-0.08, 0.06), y + uniform(0.22, 0.42)),
+                (uniform(0.02, 0.15), y + 0.15),
+                (uniform(-0.08, 0.06), y + uniform(0.2, 0.52)),
             )
         if character == "/":
             width, top, bottom = uniform(0.35, 0.75), uniform(-0.3, -0.03), uniform(1.08, 1.35)
             return arc((width, top), (width * uniform(0.4, 0.6), 0.5), (0, bottom))
-        length = uniform(0.8, 2) if character == "_" else uniform(0.25, 0.65)
+        length = uniform(0.8, 2) if character == "_" else uniform(0.22, 0.7)
         y, rise = uniform(0.35, 0.75), uniform(-0.15, 0.06)
         if character == "~":
             wave = np.linspace(0, 1, 14)

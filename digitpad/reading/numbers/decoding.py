@@ -1,58 +1,68 @@
 """From the reader's scores to the likeliest texts of a strip."""
 
-import re
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import scipy
 
-from digitpad.reading.numbers.architecture import FRAME, LINE_HEIGHT, SYMBOLS
 from digitpad.reading.numbers.finder import Found
 from digitpad.reading.numbers.inputs import Strip
-from digitpad.reading.numbers.networks import run_reader
+from digitpad.reading.numbers.networks import FRAME, LINE_HEIGHT, SPANS, SYMBOLS, run_reader
 
-_BEAM = 8
-_NEGLIGIBLE = 0.002  # of a frame
-_FLOOR = 0.0003  # of the best text's probability
+_BEAM = 12
+_NEGLIGIBLE = 0.001  # of a frame
+_FLOOR = 0.0001  # of the best text's probability
 _SHARPNESS = 1.3  # real writing is more legible than the lines that the reader learnt from
-_LONE_LETTER_ODDS = 0.01  # people bring numbers: one odd shape is seldom a letter
+_LEAST_DOUBT = 0.05  # the most that a reading loses for one character that it leaves out
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
     """One way to read a strip."""
 
     symbols: str
     probability: float
     boxes: np.ndarray  # (symbols, 4) in the picture
-    digits: np.ndarray  # (symbols, 10): what each would be, were it a digit
+
+    def between(self, left: float, right: float) -> "Candidate":
+        middles = (self.boxes[:, 0] + self.boxes[:, 2]) / 2
+        own = np.flatnonzero((left <= middles) & (middles <= right))
+        return Candidate("".join(self.symbols[i] for i in own), self.probability, self.boxes[own])
 
 
-def candidates(strip: Strip, found: Found) -> list[Candidate]:
-    out = run_reader(strip.pixels).astype(np.float64)
-    scores, edges = out[:, : len(SYMBOLS)], out[:, len(SYMBOLS) :] * LINE_HEIGHT
-    scores *= _SHARPNESS
+@dataclass(frozen=True, eq=False)
+class Look:
+    """What the reader makes of one strip."""
+
+    strip: Strip
+    candidates: list[Candidate]  # best first
+    turns: np.ndarray  # the probability that the ink has been given 0 to 3 quarter turns
+
+
+def look_at(strip: Strip, found: Found) -> Look:
+    out, turn = run_reader(strip.pixels)
+    frames = scipy.special.softmax(out[:, : len(SYMBOLS)] * np.float64(_SHARPNESS), axis=1)
+    edges = out[:, len(SYMBOLS) :] * np.float64(LINE_HEIGHT)
     edges[:, ::2] += (np.arange(len(out))[:, None] + 0.5) * FRAME
     edges[:, 2:] = np.maximum(edges[:, 2:], edges[:, :2] + 1)
-    boxes, digits = strip.to_picture(edges), scipy.special.softmax(scores[:, 1:11], axis=1)
-    texts, beliefs, frames = zip(*beam_search(scipy.special.softmax(scores, axis=1)), strict=True)
-    # A reading loses credit wherever it has no character though one was clearly found.
+    boxes, read = strip.to_picture(edges), []
     middles, slack = found.boxes[:, ::2].mean(axis=1), 0.1 * found.heights
-    covers = (boxes[:, :1] < middles + slack) & (middles - slack < boxes[:, 2:3])
-    doubts, weighed = np.clip((1 - found.scores) / found.scores, 0.01, 1), np.array(beliefs)
-    for index, (text, places) in enumerate(zip(texts, frames, strict=True)):
-        written = [
-            place for symbol, place in zip(text, places, strict=True) if symbol not in ".,-:"
-        ]
-        weighed[index] *= doubts[~covers[written].any(axis=0)].prod()
-        weighed[index] *= _LONE_LETTER_ODDS if text.count("?") == 1 else 1
-    weighed *= sum(beliefs) / (weighed.sum() or 1)
-    digits[scores[:, 1:].argmax(axis=1) >= 10] *= 1e-3  # a mark beside a digit has no say in it
-    return [
-        Candidate(text, float(probability), boxes[places], digits[places])
-        for text, probability, places in zip(texts, weighed, frames, strict=True)
-    ]
+    doubts = np.clip((1 - found.scores) / found.scores, _LEAST_DOUBT, 1)
+    beam = beam_search(frames)
+    for text, belief, places in beam:
+        own = boxes[places]
+        for index, symbol in enumerate(text):
+            if symbol in SPANS:
+                ended = frames[places[index] + 1 :, SYMBOLS.index(symbol)] < 0.2
+                own[index, 2] = boxes[places[index] + np.append(ended, True).argmax(), 2]
+        written = own[[symbol not in ".,-:" for symbol in text]]
+        covers = (written[:, :1] < middles + slack) & (middles - slack < written[:, 2:3])
+        # A reading loses credit wherever it has nothing though a character was clearly found.
+        read.append((text, belief * doubts[~covers.any(axis=0)].prod(), own))
+    scale = sum(belief for _, belief, _ in beam) / (sum(belief for _, belief, _ in read) or 1)
+    candidates = [Candidate(text, float(belief * scale), own) for text, belief, own in read]
+    candidates.sort(key=lambda each: -each.probability)
+    return Look(strip, candidates, scipy.special.softmax(turn.astype(np.float64)))
 
 
 def beam_search(probabilities: np.ndarray) -> list[tuple[str, float, list[int]]]:
@@ -86,38 +96,3 @@ def beam_search(probabilities: np.ndarray) -> list[tuple[str, float, list[int]]]
         beam = sorted(grown.values(), key=lambda entry: -entry[1] - entry[2])[:_BEAM]
         beam = beam[:1] + [entry for entry in beam[1:] if entry[1] + entry[2] > floor]
     return [(text, closed + running, frames) for text, closed, running, frames in beam]
-
-
-def meaning(symbols: str) -> str:
-    """What two readings must share to be the same answer."""
-    symbols = symbols.replace(",", ".").rstrip("./:-").lstrip("/:")
-    return re.sub(r"[?./:-]*\?[?./:-]*", "?", symbols) if re.search("[0-9]", symbols) else ""
-
-
-def agreed(views: list[list[Candidate]]) -> tuple[Candidate, float, np.ndarray]:
-    """The best reading of some views of a run, its probability, and that of each symbol."""
-    pooled = [(meaning(each.symbols), each) for view in views for each in view]
-    totals: dict[str, float] = defaultdict(float)
-    for meant, candidate in pooled:
-        totals[meant] += candidate.probability / len(views)
-    answer = max(totals, key=totals.__getitem__)
-    best = max((c for meant, c in pooled if meant == answer), key=lambda c: c.probability)
-    others = [candidate for _, candidate in pooled]
-    (symbols, middles), (other_symbols, other_middles) = _places([best]), _places(others)
-    widths, heights = (best.boxes[:, 2:] - best.boxes[:, :2]).T
-    is_near = np.abs(middles - other_middles[:, None]) < np.maximum(0.4 * widths, 0.15 * heights)
-    owners = np.repeat(np.eye(len(others)), [len(each.symbols) for each in others], axis=1)
-    beliefs = np.array([each.probability for each in others]) / len(views)
-    support = beliefs @ (owners @ (is_near & (symbols == other_symbols[:, None])) > 0)
-    digits = (is_near.T * (beliefs @ owners)) @ np.concatenate([each.digits for each in others])
-    digits += 1e-9 * best.digits
-    confidence = min(max(totals[answer], 1e-9), 1.0)
-    best = replace(best, digits=digits / digits.sum(axis=1, keepdims=True))
-    return best, confidence, support.clip(confidence, 1)
-
-
-def _places(readings: list[Candidate]) -> tuple[np.ndarray, np.ndarray]:
-    """Every symbol of some readings, and where its middle is."""
-    symbols = "".join(each.symbols for each in readings).replace(",", ".")
-    boxes = np.concatenate([each.boxes for each in readings])
-    return np.array(list(symbols), dtype="U1"), (boxes[:, 0] + boxes[:, 2]) / 2

@@ -8,55 +8,92 @@ import scipy
 from digitpad.ink.pictures import Picture
 from digitpad.ink.strays import without_strays
 from digitpad.ink.strokes import Strokes, bounds, draw, trace
-from digitpad.model.model import Model
-from digitpad.model.store import BUILT_IN
-from digitpad.reading.digit.recogniser import Guess, recognise
-from digitpad.reading.numbers.assembly import assemble
-from digitpad.reading.numbers.digit_vote import named
+from digitpad.reading.digit.recogniser import Guess, Recogniser
+from digitpad.reading.numbers.digit_vote import voted
 from digitpad.reading.numbers.finder import Found, Region
-from digitpad.reading.numbers.lines import Page, piece_boxes, read_page
-from digitpad.reading.numbers.result import Character, Reading
+from digitpad.reading.numbers.inputs import piece_boxes
+from digitpad.reading.numbers.notation import number_in
+from digitpad.reading.numbers.result import Alternative, Character, Number, Reading
+from digitpad.reading.numbers.sheet import Sheet, as_box
 
 _STROKE_SIZE, _PEN, _MARGIN, _LONGEST = 36, 2.6, 10, 1200  # pixels, as the strokes are drawn
 _MOST_TRAVEL = 300_000  # pixels of line: a frantic scribble is drawn smaller
 _BRIDGE = 3  # pixels each way across which a loose top joins its digit
 _OWNED = 0.8  # a stroke with this share of its length in one character's box is not divided
+_FLAT = 0.12  # of its width: a stroke lower than this is a dash, and no digit or joined digits
 
 
-def read_strokes(strokes: Strokes, model: Model) -> Reading:
-    page = _as_page(strokes) if without_strays(strokes) else Page([], 1.0)
-    if _is_one_character(strokes, assemble(page), model):
-        return _one_digit(strokes, recognise(strokes, model))
-    symbols = [symbol for line in page.lines for symbol in line]
-    shares = _shared_out(strokes, np.array([symbol.box for symbol in symbols]))
-    own = dict(zip(symbols, shares, strict=True))
-    return assemble(page, lambda symbol: named(symbol, model, own[symbol]))
+def read_strokes(strokes: Strokes, recogniser: Recogniser) -> Reading:
+    sizes = np.array([np.ptp(stroke, axis=0) for stroke in without_strays(strokes)]).reshape(-1, 2)
+    if not (sizes[:, 1] > _FLAT * sizes[:, 0]).any():
+        return _one_digit(strokes, recogniser.guess(strokes))
+    sheet, scale, shift = _as_sheet(strokes)
+    verdicts, whole = sheet.verdicts(None)
+    lines = [[sheet.number(verdict) for verdict in line] for line in verdicts]
+    seen, symbols = Reading.of_lines(lines, whole), _every_symbol(sheet)
+    if _is_one_character(strokes, seen, symbols):
+        return _one_digit(strokes, recogniser.guess(strokes))
+    boxes = np.array([each.box for each in seen.characters])
+    # A sign's strokes are no part of the digit beside it.
+    signs = [box for box in symbols if not _is_among(box, boxes)]
+    boxes = np.vstack([boxes, *signs]) * scale + shift
+    placed = iter(zip(boxes, _shared_out(strokes, boxes), strict=True))
+    for line, own in zip(lines, verdicts, strict=True):
+        for place, (number, verdict) in enumerate(zip(line, own, strict=True)):
+            characters = tuple(_drawn(each, *next(placed)) for each in number.characters)
+            box = as_box(np.array([each.box for each in characters]))
+            number = replace(number, box=box, characters=characters)
+            line[place] = voted(number, verdict.opinion, recogniser)
+    return Reading.of_lines(lines, whole)
 
 
-def _is_one_character(strokes: Strokes, seen: Reading, model: Model) -> bool:
-    if len(seen.characters) < 2:
+def _every_symbol(sheet: Sheet) -> np.ndarray:
+    boxes = [run.first.candidates[0].boxes for line in sheet.lines for run in line]
+    return np.vstack([np.empty((0, 4)), *boxes])
+
+
+def _is_among(box: np.ndarray, boxes: np.ndarray) -> bool:
+    middle = (box[:2] + box[2:]) / 2
+    return bool(((boxes[:, :2] <= middle) & (middle <= boxes[:, 2:])).all(axis=1).any())
+
+
+def _drawn(character: Character, box: np.ndarray, strokes: Strokes) -> Character:
+    if not strokes or not character.text.isdigit():
+        return replace(character, box=as_box(box))
+    return replace(
+        character, box=as_box(np.concatenate(bounds(strokes))), strokes=strokes, ink=None
+    )
+
+
+def _is_one_character(strokes: Strokes, seen: Reading, symbols: np.ndarray) -> bool:
+    if not seen.characters or max(len(seen.characters), len(symbols)) < 2:
         return True
-    first, second, *others = seen.characters
-    is_apart = first.box[2] < second.box[0] - 0.1 * (second.box[3] - second.box[1])
-    if not first.text.isdigit() and not others:
-        return not (first.text == "-" and is_apart and len(strokes) > 1)  # or a stray dot
-    if seen.sure or (is_apart and len(strokes) > 1):
+    boxes = symbols if len(symbols) > 1 else np.array([each.box for each in seen.characters])
+    height = np.ptp(boxes[:, 1::2])
+    is_apart = len(strokes) > 1 and (boxes[:-1, 2] < boxes[1:, 0] - 0.03 * height).any()
+    if len(seen.characters) == 1:  # beside a sign, or a stray dot
+        return not is_apart or len(without_strays(strokes)) < len(strokes)
+    if is_apart or (seen.sure and seen.text.isdigit()):
         return False
     is_scribble = len(strokes) == 1 and seen.confidence < 0.5
-    return is_scribble or (model.name == BUILT_IN and recognise(strokes, model).sure)
+    return is_scribble or Recogniser.of().guess(strokes).sure
 
 
 def _one_digit(strokes: Strokes, guess: Guess) -> Reading:
     if guess.digit is None:
         return Reading("", guess.confidence, False, (), guess)
-    left, top, right, bottom = np.concatenate(bounds(strokes)).tolist()
-    text, box = str(guess.digit), (left, top, right, bottom)
-    character = Character(text, box, guess.confidence, guess.sure, strokes)
-    return Reading(text, guess.confidence, guess.sure, (character,), guess)
+    text, box = str(guess.digit), as_box(np.concatenate(bounds(strokes)))
+    characters = (Character(text, box, guess.confidence, guess.sure, strokes),)
+    likely = tuple(
+        Alternative(str(guess.classes[at]), float(guess.probabilities[at]))
+        for at in np.argsort(-guess.probabilities, kind="stable")[:3]
+    )
+    number = Number(text, number_in(text), guess.confidence, guess.sure, box, likely, characters)
+    return Reading(text, guess.confidence, guess.sure, characters, guess, (number,))
 
 
-def _as_page(strokes: Strokes) -> Page:
-    """The strokes drawn at a handy size and read, with the boxes back in their own units."""
+def _as_sheet(strokes: Strokes) -> tuple[Sheet, float, np.ndarray]:
+    """The strokes drawn at a handy size, and the scale and shift that take a box back to them."""
     corner, far_corner = bounds(strokes)
     span = (far_corner - corner).max()
     heights = np.array([np.ptp(stroke[:, 1]) for stroke in strokes])
@@ -64,14 +101,9 @@ def _as_page(strokes: Strokes) -> Page:
     travel = sum(np.abs(np.diff(stroke, axis=0)).sum() for stroke in strokes) or span
     size = round(min(span * _STROKE_SIZE / typical, max(_MOST_TRAVEL * span / travel, 8)) + _PEN)
     ink = np.pad(draw(strokes, _PEN / size, size), _MARGIN)
-    page = read_page(Region(Picture(1 - ink)), _pieces(ink))
     middle, drawn_middle = np.tile((corner + far_corner) / 2, 2), np.tile(ink.shape[::-1], 2) / 2
     scale = span / (size - _PEN)
-    lines = [
-        [replace(each, box=(each.box - drawn_middle) * scale + middle) for each in line]
-        for line in page.lines
-    ]
-    return Page(lines, page.confidence)
+    return Sheet(Region(Picture(1 - ink)), _pieces(ink)), scale, middle - drawn_middle * scale
 
 
 def _pieces(ink: np.ndarray) -> Found:
@@ -80,7 +112,7 @@ def _pieces(ink: np.ndarray) -> Found:
     boxes = piece_boxes(bridged) + np.array([0, _BRIDGE, 0, -_BRIDGE])
     heights = boxes[:, 3] - boxes[:, 1]
     boxes = boxes[heights >= min(0.45 * _STROKE_SIZE, heights.max())]
-    return Found(boxes, np.full(len(boxes), 0.99), np.full(len(boxes), -1.0))
+    return Found(boxes, np.full(len(boxes), 0.9), np.full(len(boxes), -1.0))
 
 
 def _shared_out(strokes: Strokes, boxes: np.ndarray) -> list[Strokes]:

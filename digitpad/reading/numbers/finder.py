@@ -6,21 +6,26 @@ from typing import Self
 
 import numpy as np
 import scipy
-from PIL import Image, ImageOps
+from PIL import Image, ImageFilter, ImageOps
 
 from digitpad.core.errors import BadData
 from digitpad.ink.pictures import Picture
-from digitpad.reading.numbers.architecture import CELL
-from digitpad.reading.numbers.inputs import page_input
-from digitpad.reading.numbers.networks import run_finder
+from digitpad.reading.numbers.inputs import page_input, piece_boxes
+from digitpad.reading.numbers.networks import CELL, run_finder
 from digitpad.reading.numbers.result import Box
 
 LIKELY = 0.5  # the score of a character that is more probably there than not
 
 _POSSIBLE = 0.25
 _FIRST_PIXELS, _MOST_PIXELS = 48_000, 1_500_000  # that the finder is shown
+_GLANCE_PIXELS = 400_000  # that are searched for smaller writing
 _SHORTEST_SIDE, _LONGEST_SIDE = 56, 4096
-_SMALL, _COMFORTABLE, _LARGE = 13, 22, 70  # heights of characters, as the finder sees them
+_SEEN, _SMALL, _COMFORTABLE, _LARGE = (
+    9,
+    13,
+    22,
+    70,
+)  # heights of characters, as the finder sees them
 
 
 @dataclass(frozen=True)
@@ -42,18 +47,37 @@ class Region:
 
     def __init__(self, picture: Picture, within: Box | None = None) -> None:
         self.picture = picture
+        self._tilt: tuple[float, np.ndarray, Region] | None = None
         corners = np.reshape(np.array((0, 0, *picture.size) if within is None else within), (2, 2))
         corners = np.sort(corners, axis=0).clip(0, picture.size).round()
         self.corner, self.size = corners[0], corners[1] - corners[0]
         if not (self.size >= 1).all():
             raise BadData("The rectangle to read holds none of the picture.")
 
+    def to_picture(self, boxes: np.ndarray) -> np.ndarray:
+        if self._tilt is None:
+            return boxes + np.tile(self.corner, 2)
+        zoom, rotation, tilted = self._tilt
+        corners = (boxes[:, [[0, 1], [2, 1], [0, 3], [2, 3]]] - self.size / 2) @ rotation
+        corners = (corners / zoom + tilted.size / 2).clip(0, tilted.size)
+        return tilted.to_picture(np.hstack([corners.min(axis=1), corners.max(axis=1)]))
+
+    def straightened(self, degrees: float, scale: float) -> "Region":
+        """Turned anticlockwise, at `scale` times its size or more."""
+        image = self.image(scale)
+        image = image.reduce(max(1, int(image.width / self.size[0] / scale)))
+        level = image.rotate(degrees, Image.Resampling.BICUBIC, True, fillcolor=_paper(image))
+        region, angle = Region(Picture(level)), math.radians(degrees)
+        rotation = np.array(
+            [[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]]
+        )
+        region._tilt = image.width / self.size[0], rotation, self
+        return region
+
     def with_margin(self) -> "Region":
         """The same on a larger piece of paper, in the shade of its edges."""
         image, margin = self.image(1), int(self.size.max() // 4)
-        grey = np.asarray(image)
-        paper = int(np.median(np.concatenate([*grey[[0, -1]], *grey.T[[0, -1]]])))
-        larger = Region(Picture(ImageOps.expand(image, margin, paper)))
+        larger = Region(Picture(ImageOps.expand(image, margin, _paper(image))))
         larger.corner = self.corner - margin
         return larger
 
@@ -68,6 +92,11 @@ class Region:
         return image.crop((left, top, left + width, top + height))
 
 
+def _paper(image: Image.Image) -> int:
+    grey = np.asarray(image)
+    return int(np.median(np.concatenate([*grey[[0, -1]], *grey.T[[0, -1]]])))
+
+
 def find_characters(region: Region) -> Found:
     area, longest = region.size.prod(), _LONGEST_SIDE / region.size.max()
     enlarged = max(1, _SHORTEST_SIDE / region.size.min())
@@ -78,13 +107,34 @@ def find_characters(region: Region) -> Found:
     while scale * 1.3 < closest:
         heights = found.heights[found.scores >= LIKELY] * scale
         small = np.quantile(heights, 0.25) if len(heights) else _COMFORTABLE / 2.7
-        if small >= _SMALL:
+        if small >= _SMALL and (small := _overlooked(region, found, scale, closest)) >= _SMALL:
             break
         scale = min(scale * _COMFORTABLE / small, closest)
         large = found.take((found.heights * scale > _LARGE) & (found.scores >= LIKELY))
         both = zip(vars(large).values(), vars(_look(region, scale)).values(), strict=True)
         found = _distinct(Found(*map(np.concatenate, both)))
     return found
+
+
+def _overlooked(region: Region, found: Found, scale: float, closest: float) -> float:
+    """The height at `scale` of any writing that was too small to be seen beside what was found."""
+    if closest < 2 * scale:
+        return math.inf
+    zoom = min(closest, math.sqrt(_GLANCE_PIXELS / region.size.prod()))
+    size = np.maximum(region.size * zoom, 1).round().astype(int).tolist()
+    page = region.image(zoom).resize(size, Image.Resampling.BOX)
+    contrast = np.asarray(page.filter(ImageFilter.BoxBlur(6)), np.int16) - np.asarray(page)
+    contrast *= -1 if found.lightness @ found.scores > 0 else 1
+    strongest = []
+    for left, top, right, bottom in found.boxes[found.scores >= LIKELY] * zoom:
+        window = contrast[int(top) : math.ceil(bottom) + 1, int(left) : math.ceil(right) + 1]
+        strongest.append(window.max(initial=0))
+        window[:] = 0
+    boxes = piece_boxes(contrast > max(0.3 * np.median(strongest), 12))
+    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
+    heights = heights[(heights >= 5) & (widths >= 3) & (widths < 6 * heights)] * scale / zoom
+    heights = heights[heights < _SEEN]
+    return float(np.median(heights)) if len(heights) else math.inf
 
 
 def _look(region: Region, scale: float) -> Found:

@@ -4,15 +4,15 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from PIL import Image, ImageFilter
 
-from digitpad.reading.numbers.architecture import LINE_HEIGHT, PAGE_MULTIPLE
-
-REACH = 1.0  # character heights that a strip runs past its ends, for marks and missed digits
+from digitpad.reading.numbers.networks import LINE_HEIGHT, PAGE_MULTIPLE
 
 _SURROUNDINGS = 10  # pixels each way that say how light the paper is
 _FAINTEST = 8  # grey levels: weaker ink is not amplified further
 _LEVEL = 0.04  # a line that slopes less than this is cut as it lies
+_WIDEST = 6000  # pixels
 _BORDER = 4  # blank pixels at each end of a strip
 
 
@@ -55,13 +55,21 @@ def line_slope(boxes: np.ndarray) -> float:
 
 
 def cut_strip(
-    image: Image.Image, boxes: np.ndarray, light: bool, stretch: float = 1.0, room: float = 0.1
+    image: Image.Image,
+    boxes: np.ndarray,
+    light: bool,
+    stretch: float = 1.0,
+    room: float = 0.1,
+    reach: float = 1.0,
 ) -> Strip:
-    """The strip around a line's boxes, with `room` of their height above and below them."""
+    """The strip around a line's boxes, with `room` of their height above and below them.
+
+    It runs `reach` heights past their ends, for marks and missed digits.
+    """
     slope = line_slope(boxes)
     slope = slope if abs(slope) > _LEVEL else 0.0
     first, last = boxes[:, 0].min(), boxes[:, 2].max()
-    reach = REACH * np.mean(boxes[:, 3] - boxes[:, 1])
+    reach *= np.mean(boxes[:, 3] - boxes[:, 1])
     left, right = max(first - reach, 0), min(last + reach, image.width)
     drop = slope * (boxes[:, ::2].mean(axis=1) - left)
     top, bottom = (boxes[:, 1] - drop).min(), (boxes[:, 3] - drop).max()
@@ -69,6 +77,7 @@ def cut_strip(
     fall = slope * (right - left)
     upper, lower = max(top + min(fall, 0), 0), min(bottom + max(fall, 0), image.height)
     zoom = LINE_HEIGHT / (bottom - top)
+    stretch = min(stretch, _WIDEST / ((right - left) * zoom))
     width = 4 * max(1, round((right - left) * zoom * stretch / 4))
     height = max(1, round((lower - upper) * zoom))
     across, down = width / (right - left), height / (lower - upper)
@@ -91,3 +100,9 @@ def cut_strip(
     ) * seen
     corner = left - _BORDER / across, upper + start / down - slope * _BORDER / across
     return Strip(pixels, np.array(corner), np.array([across, down]), slope)
+
+
+def piece_boxes(inked: np.ndarray) -> np.ndarray:
+    """(n, 4): the box of each connected piece."""
+    spans = scipy.ndimage.find_objects(scipy.ndimage.label(inked, np.ones((3, 3)))[0])
+    return np.array([(x.start, y.start, x.stop, y.stop) for y, x in spans], float).reshape(-1, 4)

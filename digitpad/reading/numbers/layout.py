@@ -1,11 +1,14 @@
 """From boxes to reading order: runs of close characters, lines of runs, and spaces."""
 
 import numpy as np
+import scipy
 
 from digitpad.reading.numbers.inputs import line_slope
 
-_RUN_GAP = 1.5  # character heights; wider than a strip reaches, so no digit is in two strips
+_RUN_GAP = 2.2  # character heights; wider than any gap within a number
 _NARROWEST = 0.45  # of its height: the room that even a 1 is given
+_TILTS = np.arange(-36, 37, 2)
+_MOST_FOR_TILT = 600
 
 
 def arrange(boxes: np.ndarray) -> list[list[list[int]]]:
@@ -20,16 +23,19 @@ def arrange(boxes: np.ndarray) -> list[list[list[int]]]:
 
 
 def spaces(boxes: np.ndarray, is_mark: np.ndarray) -> np.ndarray:
-    """For each gap in a line, whether it parts two numbers: wide, and wider than the others."""
+    """For each gap in a line, the chance that it parts two numbers, being wide and the wider."""
     if is_mark.all() or len(boxes) < 2:
-        return np.zeros(max(len(boxes) - 1, 0), dtype=bool)
+        return np.zeros(max(len(boxes) - 1, 0))
     height = np.median((boxes[:, 3] - boxes[:, 1])[~is_mark])
     widths = (boxes[:, 2] - boxes[:, 0]) / height
     spare = np.maximum(_NARROWEST - widths, 0) / 2
     gaps = (boxes[1:, 0] - boxes[:-1, 2]) / height - spare[1:] - spare[:-1]
     between_digits = np.sort(gaps[~is_mark[1:] & ~is_mark[:-1]])
     usual = between_digits[len(between_digits) // 4] if len(between_digits) else 0
-    return gaps > np.clip(1.7 * usual + 0.35, 0.6, 2.0)
+    widest = np.clip(1.7 * usual + 0.4, 0.72, 2.0)
+    parted = scipy.special.expit((gaps / widest - 1) / 0.08)
+    # Digits that are all far apart are more often one airy number than several.
+    return np.maximum(parted, np.interp(gaps, (0.9, 1.5), (0, 0.4)))
 
 
 def _chains(starts: np.ndarray, ends: np.ndarray, reach: float, overlap: float) -> list[list[int]]:
@@ -56,3 +62,17 @@ def _chains(starts: np.ndarray, ends: np.ndarray, reach: float, overlap: float) 
             chains.append([item])
         tails[best] = ends[item]
     return chains
+
+
+def tilt(boxes: np.ndarray) -> float:
+    """The degrees clockwise at which neighbouring characters line up best, or 0 if unclear."""
+    boxes = boxes[:_MOST_FOR_TILT]
+    middles, sizes = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+    first, second = np.triu_indices(len(boxes), 1)
+    steps = (middles[second] - middles[first]) / np.maximum(sizes[first], sizes[second])[:, None]
+    steps = steps[np.hypot(*steps.T) < 2.5]
+    radians = np.radians(_TILTS)
+    off_line = steps @ np.array([-np.sin(radians), np.cos(radians)])
+    support = np.exp(-((off_line / 0.2) ** 2)).sum(axis=0)
+    is_clear = support.max() > 1.5 * support[_TILTS == 0][0] + 0.5
+    return float(_TILTS[support.argmax()]) if is_clear else 0.0

@@ -1,55 +1,25 @@
-"""The shipped networks, run on the layers that `cnn` uses."""
+"""The shipped finder and reader, run by onnxruntime. models/numbers_recipe defines them."""
 
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from digitpad.algorithms.network.layers import convolve, max_pool
-from digitpad.core.archive import Arrays, read_archive
 from digitpad.core.folders import bundled
-from digitpad.reading.numbers import architecture
 
+MARKS = ".,-/:"
+SIGN = "$"  # any other sign or filler, such as a bracket, % or X
+LETTERS, PRINT, SPOILT = "?", "p", "#"  # handwritten; printed; struck out or a stacked fraction
+SPANS = LETTERS + PRINT + SPOILT
+"""Each of these is given once for the whole stretch that it covers."""
+SYMBOLS = f"_0123456789{MARKS}{LETTERS}{SIGN}{PRINT}{SPOILT}"
+"""The reader's outputs, of which the first is CTC's blank."""
 
-@dataclass(frozen=True)
-class Weights:
-    layers: dict[str, Arrays]
-
-    def convolve(
-        self,
-        name: str,
-        x: np.ndarray,
-        filters: int,
-        size: tuple[int, int] = (3, 3),
-        relu: bool = True,
-    ) -> np.ndarray:
-        x = convolve(x, self.layers[name]["kernel"])
-        x += self.layers[name]["bias"]
-        return np.maximum(x, 0, out=x) if relu else x
-
-    def pool(self, x: np.ndarray, size: tuple[int, int] = (2, 2)) -> np.ndarray:
-        return max_pool(x, size)
-
-
-def run_reader(strip: np.ndarray) -> np.ndarray:
-    return architecture.reader(_shipped()["reader"], strip[None, ..., None])[0]
-
-
-def run_finder(page: np.ndarray) -> np.ndarray:
-    return architecture.finder(_shipped()["finder"], page[None])[0]
-
-
-@cache
-def _shipped() -> dict[str, Weights]:
-    with read_archive(bundled("models/numbers.npz"), "number reader", 1) as saved:
-        for layer in (*saved["reader"].values(), *saved["finder"].values()):
-            layer["kernel"] = layer["kernel"].astype(np.float32)  # stored at half the size
-        return {name: Weights(saved[name]) for name in ("reader", "finder")}
-
-
-SYMBOLS = architecture.SYMBOLS + "$p#"
+LINE_HEIGHT = 40  # pixels
+FRAME = 2  # pixels of a line for each of the reader's outputs
+CELL = 4  # pixels of a page, each way, for each of the finder's outputs
+PAGE_MULTIPLE = 32
 
 
 class Network:
@@ -74,3 +44,19 @@ class Network:
         # Given bytes and no path, a model can name no other file to be opened.
         content = self._path.read_bytes()
         return onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+
+
+def run_reader(strip: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each frame's scores of SYMBOLS, then its box; and the scores of 0 to 3 quarter turns."""
+    frames, turn = _shipped("reader").run(strip[None, None])
+    return frames[0], turn[0]
+
+
+def run_finder(page: np.ndarray) -> np.ndarray:
+    """For each cell: the log-odds of a character's middle, its box, and whether it is light."""
+    return _shipped("finder").run(np.ascontiguousarray(page.transpose(2, 0, 1)[None]))[0][0]
+
+
+@cache
+def _shipped(name: str) -> Network:
+    return Network(bundled(f"models/{name}.onnx"))

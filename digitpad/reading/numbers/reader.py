@@ -1,66 +1,83 @@
-"""The number reader: a finder, and the readers of what it finds."""
+"""The number reader: a finder, our own reader, and the second reader if it is installed."""
 
-import re
-from collections import defaultdict
 from dataclasses import dataclass, replace
 
-import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from digitpad.core.files import PathLike
 from digitpad.ink.pictures import Picture
 from digitpad.model.model import Model
+from digitpad.reading.digit.recogniser import Recogniser
 from digitpad.reading.numbers import second_reader_file
-from digitpad.reading.numbers.decoding import candidates
+from digitpad.reading.numbers.digit_vote import voted
 from digitpad.reading.numbers.finder import Found, Region, find_characters
-from digitpad.reading.numbers.inputs import cut_strip
-from digitpad.reading.numbers.layout import arrange
-from digitpad.reading.numbers.notation import number_in
-from digitpad.reading.numbers.result import Alternative, Box, Number, Reading
+from digitpad.reading.numbers.orientation import Oriented, looks_upright, oriented, straight
+from digitpad.reading.numbers.result import Box, Number, Reading
+from digitpad.reading.numbers.runs import Verdict
+from digitpad.reading.numbers.second_reader import SecondReader
+from digitpad.reading.numbers.sheet import Sheet
+
+_CROP = 64  # pixels: a picture no larger than this may be one digit with no margin
+_CELL = 200  # and one no higher than this, a single line
+_PROBABLE = 0.3
 
 
 @dataclass(frozen=True)
 class NumberReader:
-    model: Model | PathLike | None = None
+    second: SecondReader | None = None
+    namer: Recogniser | None = None  # a model of the user's, which then says what each digit is
 
     def read(self, picture: Picture, within: Box | None = None, turn: int | None = None) -> Reading:
-        from digitpad.reading.read import read
-
-        reading = read(picture.image(), self.model, within)
-        left, numbers = list(reading.characters), []
-        for text in reading.text.split():
-            own, left = tuple(left[: len(text)]), left[len(text) :]
-            boxes, belief = np.array([c.box for c in own]), min(c.confidence for c in own)
-            box = (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
-            likely = (Alternative(text, belief),)
-            numbers.append(Number(text, number_in(text), belief, belief > 0.9, box, likely, own))
-        return replace(reading, numbers=tuple(numbers))
+        """Boxes, and `within`, are in the picture after its turn. A part is read as it lies."""
+        if within is None and turn is None:
+            way = oriented(picture)
+        else:
+            sheet = straight(Region(picture.turned(turn or 0), within))
+            way = Oriented(sheet, turn or 0, looks_upright(sheet) if turn is None else 1)
+        reading, region = self._read(way), way.sheet.region
+        if not reading.text and region.size.max() <= _CROP:  # a 1 from edge to edge is like a rule
+            padded = Region(picture.turned(turn or 0), within).with_margin()
+            reading = self._read(Oriented(straight(padded), turn or 0, 1))
+        if not reading.text and not len(way.sheet.found.boxes) and region.size[1] <= _CELL:
+            verdict = way.sheet.only_number(self.second)  # the finder can miss faint pencil
+            if verdict.text and verdict.confidence >= _PROBABLE:
+                return Reading.of_lines([[self._number(way.sheet, verdict)]], turn=way.turn)
+        return reading
 
     def turn_of(self, picture: Picture) -> int:
-        return 0
+        """The degrees anticlockwise that set a page upright."""
+        return oriented(picture).turn
 
     def find(self, picture: Picture) -> Found:
         return find_characters(Region(picture))
 
     def read_cell(self, image: Image.Image) -> Number:
-        """The one number in a cell or field, or a blank."""
-        found, box = self.find(Picture(image)), (0, 0, *image.size)
-        if not len(found.boxes):
-            return Number("", None, 0.99, True, box, (Alternative("", 0.99),))
-        lines = [found.take(np.concatenate(line)) for line in arrange(found.boxes)]
-        run = max(lines, key=lambda line: line.scores @ line.heights)
-        totals: dict[str, float] = defaultdict(float)
-        for each in candidates(cut_strip(image.convert("L"), run.boxes, False), run):
-            match = re.search(r"-?\.?[0-9](?:[^?]*[0-9])?", each.symbols)
-            totals[match[0].replace(",", ".") if match else ""] += each.probability
-        likely = tuple(Alternative(*each) for each in sorted(totals.items(), key=lambda t: -t[1]))
-        text, belief = likely[0].text, likely[0].probability
-        return Number(text, number_in(text), belief, belief > 0.9, box, likely)
+        """The one number in a cell or field. A blank, a dash or a word has an empty text."""
+        region = Region(Picture(image))
+        sheet = Sheet(region, find_characters(region))
+        return self._number(sheet, sheet.only_number(self.second))
 
     def read_words(self, image: Image.Image) -> str:
-        second = second_reader_file.load()
-        return second.words(image.convert("L"))[0] if second else ""
+        """A line of print, such as a heading. Only the second reader can read one."""
+        return self.second.words(ImageOps.grayscale(image))[0] if self.second else ""
+
+    def _read(self, way: Oriented) -> Reading:
+        verdicts, whole = way.sheet.verdicts(self.second)
+        lines = [
+            [
+                self._number(way.sheet, replace(each, confidence=each.confidence * way.certainty))
+                for each in line
+            ]
+            for line in verdicts
+        ]
+        return Reading.of_lines(lines, whole, way.turn)
+
+    def _number(self, sheet: Sheet, verdict: Verdict) -> Number:
+        number = sheet.number(verdict)
+        return voted(number, verdict.opinion, self.namer) if self.namer else number
 
 
-def number_reader(model: Model | PathLike | None = None) -> NumberReader:
-    return NumberReader(model)
+def number_reader(model: Recogniser | Model | PathLike | None = None) -> NumberReader:
+    """With the second reader, once that is installed."""
+    namer = None if model is None else Recogniser.of(model)
+    return NumberReader(second_reader_file.load(), None if not namer or namer.shipped else namer)

@@ -1,19 +1,24 @@
 """What was read, and where."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
+from digitpad.core.display import Displayed
+from digitpad.core.figures import Cell, Table
 from digitpad.ink.strokes import Strokes
 from digitpad.model.model import Model
-from digitpad.reading.digit.recogniser import Guess, recognise_all, recognise_picture
+from digitpad.reading.digit.recogniser import Guess, Recogniser, recognise_all
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom: in the upright picture's pixels, or in the strokes' own units."""
 Ink = Callable[[], np.ndarray]
 """Cuts a digit out of its picture, which few callers need."""
+
+_WHOLE = 0.9  # the belief that nothing was missed, below which a page is not sure
 
 
 @dataclass(frozen=True)
@@ -27,11 +32,11 @@ class Character:
     strokes: Strokes | None = field(default=None, repr=False, compare=False)  # of a drawn digit
     ink: Ink | None = field(default=None, repr=False, compare=False)  # of a pictured one
 
-    def guesses(self, models: Sequence[Model]) -> list[Guess]:
+    def guesses(self, models: Sequence[Recogniser | Model]) -> list[Guess]:
         """Each model's answer to this digit alone, with its stages."""
         if self.ink is not None:
             ink = self.ink()
-            return [recognise_picture(ink, model) for model in models]
+            return [Recogniser.of(model).guess_picture(ink) for model in models]
         return recognise_all(self.strokes or [], models)
 
 
@@ -55,9 +60,12 @@ class Number:
     alternatives: tuple[Alternative, ...] = field(default=(), repr=False)  # best first, with `text`
     characters: tuple[Character, ...] = field(default=(), repr=False)
 
+    def without_ink(self) -> Self:
+        return replace(self, characters=tuple(replace(each, ink=None) for each in self.characters))
+
 
 @dataclass(frozen=True)
-class Reading:
+class Reading(Displayed):
     text: str  # lines joined by "\n" and numbers by " "; empty where there are none
     confidence: float  # the probability that all of `text` is right
     sure: bool  # whether `text` can be acted on; never so where it is empty
@@ -67,6 +75,32 @@ class Reading:
     numbers: tuple[Number, ...] = field(default=(), repr=False)  # in reading order
     turn: int = field(default=0, repr=False)  # degrees anticlockwise that set the picture upright
 
+    @classmethod
+    def of_lines(
+        cls, lines: Sequence[Sequence[Number]], whole: float = 1.0, turn: int = 0
+    ) -> "Reading":
+        """`whole` is the probability that no number was missed."""
+        numbers = tuple(number for line in lines for number in line)
+        return Reading(
+            "\n".join(" ".join(number.text for number in line) for line in lines if line),
+            whole * math.prod(number.confidence for number in numbers),
+            bool(numbers) and whole >= _WHOLE and all(number.sure for number in numbers),
+            tuple(character for number in numbers for character in number.characters),
+            numbers=numbers,
+            turn=turn,
+        )
+
+    def figures(self) -> Sequence[Table]:
+        rows: list[list[Cell]] = [
+            [each.text, each.value, each.confidence, "yes" if each.sure else "no"]
+            for each in self.numbers
+        ]
+        return [
+            Table("Numbers", ["Text", "Value", "Confidence", "Sure"], rows, ["", "g", ".1%", ""])
+        ]
+
     def without_ink(self) -> Self:
         """A copy that is small enough to keep by the thousand."""
-        return replace(self, characters=tuple(replace(each, ink=None) for each in self.characters))
+        characters = tuple(replace(each, ink=None) for each in self.characters)
+        numbers = tuple(number.without_ink() for number in self.numbers)
+        return replace(self, characters=characters, numbers=numbers)

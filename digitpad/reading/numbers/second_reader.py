@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from digitpad.reading.numbers.networks import SYMBOLS, Network
+from digitpad.reading.numbers.networks import LETTERS, SIGN, SYMBOLS, Network
 
 _HEIGHT, _FRAME, _WIDEST = 48, 8, 2400  # pixels
 _LATIN_1 = "".join(chr(code) for code in range(0xA2, 0x100) if code != 0xAD)
 # Its outputs after CTC's blank. Some 18,000 more follow, and the last of them is the space.
 _CHARACTERS = string.punctuation + string.digits + string.ascii_uppercase + string.ascii_lowercase
 _CHARACTERS += _LATIN_1
-_SAME = {",": ",", ".": ".·'`", "-": "-", "/": "/", ":": ":;", "$": "$£¥¢#%=+()[]{}*×°_~<>"}
+_SAME = {",": ",", ".": ".·'`", "-": "-", "/": "/", ":": ":;", SIGN: "$£¥¢#%=+()[]{}*×°_~<>"}
 # It has no way to know that a number is meant.
 _LOOK_ALIKES = {"0": "OoDQ", "1": "lI|i!\\", "2": "Zz", "5": "Ss", "6": "bG", "8": "B&", "9": "gq"}
 _AS_DIGIT = 0.7  # of a look-alike's probability
@@ -30,7 +30,7 @@ class SecondReader:
         out = self._probabilities(image, stretch)
         folded = out[:, : len(_CHARACTERS) + 1] @ _folding()
         folded[:, 0] += out[:, -1]
-        folded[:, SYMBOLS.index("?")] += (1 - folded.sum(axis=1)).clip(0)
+        folded[:, SYMBOLS.index(LETTERS)] += (1 - folded.sum(axis=1)).clip(0)
         return folded
 
     def words(self, image: Image.Image) -> tuple[str, float]:

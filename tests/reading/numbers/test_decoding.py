@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from digitpad.reading.numbers import decoding
-from digitpad.reading.numbers.architecture import SYMBOLS
+from digitpad.reading.numbers.networks import SYMBOLS
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -29,8 +29,3 @@ def test_a_certain_path_gives_its_symbols_and_where_they_start(path):
     text, probability, frames = decoding.beam_search(np.eye(len(SYMBOLS))[path])[0]
     starts = [i for i, symbol in enumerate(path) if symbol and path[i - 1 : i] != [symbol]]
     assert (text, probability, frames) == ("".join(SYMBOLS[path[i]] for i in starts), 1, starts)
-
-
-def test_only_marks_within_a_number_change_its_meaning():
-    assert decoding.meaning("12,50.-") == decoding.meaning("12.50") != decoding.meaning("1250")
-    assert decoding.meaning("-5") != decoding.meaning("5")

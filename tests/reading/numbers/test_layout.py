@@ -31,7 +31,7 @@ def test_tilted_lines_come_in_reading_order(lengths, slope, random):
     ids=["two numbers", "one airy number", "far apart"],
 )
 def test_a_space_is_wide_and_wider_than_the_rest(lefts, expected):
-    assert spaces(row(lefts), np.zeros(len(lefts), bool)).tolist() == expected
+    assert (spaces(row(lefts), np.zeros(len(lefts), bool)) > 0.5).tolist() == expected
 
 
 @given(st.floats(-0.25, 0.25), st.floats(0.8, 1.3))

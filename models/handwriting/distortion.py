@@ -1,15 +1,10 @@
 """The same drawing by another hand, or with another device."""
 
-from dataclasses import replace
-
 import numpy as np
+import scipy
 
-from digitpad.ink.framing import GRID16
 from digitpad.ink.strokes import Strokes, bounds, trace
-from models.digits_recipe.forms import curve
-
-FRAMING = replace(GRID16, pen=0.075)
-"""The app's grid with a finer pen than MNIST's, which keeps small loops and gaps open."""
+from models.handwriting.forms import curve
 
 
 def unit(strokes: Strokes) -> Strokes:
@@ -35,10 +30,21 @@ def varied(strokes: Strokes, rng: np.random.Generator) -> Strokes:
     ]
 
 
-def grid(strokes: Strokes, rng: np.random.Generator) -> np.ndarray:
-    """Mostly with the canvas's own pen; otherwise with one as thin or thick as in a picture."""
-    pen = FRAMING.pen if rng.random() < 0.75 else rng.uniform(0.06, 0.18)
-    return replace(FRAMING, pen=pen).strokes(strokes).grid.astype(bool)
+def hurried(strokes: Strokes, rng: np.random.Generator) -> Strokes:
+    """Corners are rounded, strokes miss each other, and the pen runs on or stops short."""
+    paths, rounding = [], rng.uniform(0.1, 1.3)
+    for stroke in unit(strokes):
+        path = trace([stroke], 1 / 16)
+        path = scipy.ndimage.gaussian_filter1d(path, rounding, axis=0, mode="nearest")
+        for _ in range(2 * (len(path) > 5)):  # each end in turn
+            path, chance = path[::-1], rng.random()
+            if chance < 0.25:
+                onwards = (path[-1] - path[-4]) * rng.uniform(0.3, 1.6) + rng.normal(0, 0.03, 2)
+                path = np.vstack([path, path[-1] + onwards])
+            elif chance < 0.45:
+                path = path[: len(path) - rng.integers(len(path) // 12 + 1)]
+        paths.append(path + rng.normal(0, 0.035, 2))
+    return [np.concatenate(paths)] if rng.random() < 0.08 else paths
 
 
 def _by_device(points: np.ndarray, rng: np.random.Generator) -> np.ndarray:

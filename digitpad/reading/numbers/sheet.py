@@ -1,0 +1,147 @@
+"""A picture as lines of runs, and the numbers that are read from them."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from digitpad.reading.numbers.confidence import SURE
+from digitpad.reading.numbers.finder import LIKELY, Found, Region
+from digitpad.reading.numbers.layout import arrange
+from digitpad.reading.numbers.networks import LINE_HEIGHT
+from digitpad.reading.numbers.notation import number_in
+from digitpad.reading.numbers.opinions import digit_odds, meaning
+from digitpad.reading.numbers.result import Alternative, Box, Character, Number
+from digitpad.reading.numbers.runs import Run, Verdict
+from digitpad.reading.numbers.second_reader import SecondReader
+from digitpad.reading.numbers.words import WHOLE_LINE
+
+_CLEAR = 0.75  # the finder's score for a run that is no speck, where there is better writing
+_SAMPLED = 8  # runs that say which way up a page is
+_MOST_ALTERNATIVES = 10
+_LISTED = 0.8  # the share of mistakes whose right reading is among the alternatives
+
+
+class Sheet:
+    """A region, one way up."""
+
+    def __init__(self, region: Region, found: Found) -> None:
+        self.region, self.found = region, found
+        small = np.quantile(found.heights, 0.25) if len(found.boxes) else region.size[1]
+        self._image = region.image(0.8 * LINE_HEIGHT / small)
+        self._zoom = np.tile(self._image.size / region.size, 2)
+
+    @cached_property
+    def lines(self) -> list[list[Run]]:
+        lines = arrange(self.found.boxes) if len(self.found.boxes) else []
+        return [[self._run(self.found.take(run)) for run in line] for line in lines]
+
+    @cached_property
+    def clearest(self) -> list[Run]:
+        runs = [run for line in self.lines for run in line]
+        return sorted(runs, key=lambda run: -run.found.scores @ run.found.heights**0.5)[:_SAMPLED]
+
+    def verdicts(self, second: SecondReader | None) -> tuple[list[list[Verdict]], float]:
+        """Each line's numbers, and the probability that none was missed."""
+        lines, whole = [], 1.0
+        for runs in self.lines:
+            lines.append(line := list[Verdict]())
+            for run in runs:
+                presence, words = self._presence(run), run.words()
+                alone = run is self.clearest[0] and len(words) == 1 and len(self.clearest) < 4
+                for word in words:
+                    verdict = run.read(word, second if presence == 1 else None, alone)
+                    chance = 1 - verdict.opinion.get("", 0)
+                    if verdict.text and (presence == 1 or verdict.confidence * presence >= 0.5):
+                        line.append(replace(verdict, confidence=verdict.confidence * presence))
+                    else:
+                        whole *= 1 - presence * chance * max(verdict.opinion.values()) ** 2 / 2
+        return _without_echoes(lines), whole
+
+    def only_number(self, second: SecondReader | None) -> Verdict:
+        """For a cell or a field: its main line as one word, or failing that, its middle."""
+        width, height = self.region.size
+        found = Found(
+            np.array([[0, 0.2 * height, width, 0.8 * height]]), np.full(1, 0.2), -np.ones(1)
+        )
+        if len(self.found.boxes):
+            lines = [self.found.take(np.concatenate(line)) for line in arrange(self.found.boxes)]
+            found = max(
+                lines, key=lambda line: line.scores @ (line.heights * _central(line, height))
+            )
+        is_found = found.scores.max() >= LIKELY
+        verdict = self._run(found).read(WHOLE_LINE, second if is_found else None, alone=True)
+        return verdict if is_found or not verdict.text else _capped(verdict, 0.8)
+
+    def number(self, verdict: Verdict) -> Number:
+        text, belief = verdict.text, verdict.confidence
+        boxes = self.region.to_picture(verdict.boxes.clip(0, self._image.size * 2) / self._zoom)
+        characters = []
+        for place, (symbol, box, ink) in enumerate(zip(text, boxes, verdict.inks, strict=True)):
+            own, is_digit = belief, symbol.isdigit()
+            if is_digit:  # the number's doubt, shared among the digits that it lies in
+                doubt = 1 - digit_odds(verdict.opinion, text, place)[int(symbol)]
+                whole_doubt = max(1 - verdict.opinion.get(meaning(text), 0), doubt, 1e-9)
+                own = 1 - (1 - belief) * max(float(doubt / whole_doubt), 0.05)
+            characters.append(
+                Character(symbol, as_box(box), own, own >= SURE, ink=ink if is_digit else None)
+            )
+        around = boxes if text else self.region.to_picture(np.array([[0, 0, *self.region.size]]))
+        likely = _alternatives(verdict)
+        return Number(
+            text, number_in(text), belief, belief >= SURE, as_box(around), likely, tuple(characters)
+        )
+
+    def _run(self, found: Found) -> Run:
+        return Run(self._image, replace(found, boxes=found.boxes * self._zoom))
+
+    def _presence(self, run: Run) -> float:
+        """1 for clear writing; less for what may be a speck, or the tail of a line outside."""
+        score, main = float(run.found.scores.max()), self.clearest[0]
+        if run is main:
+            return min(score / LIKELY, 1)
+        top, bottom = run.found.boxes[:, 1].min(), run.found.boxes[:, 3].max()
+        height = np.median(main.found.heights)
+        at_edge = min(top, self._image.height - bottom) < 0.2 * height
+        return 0.3 if at_edge and bottom - top < 0.75 * height else min(score / _CLEAR, 1)
+
+
+def as_box(boxes: np.ndarray) -> Box:
+    """Around one box or several."""
+    boxes = np.reshape(boxes, (-1, 4))
+    (left, top), (right, bottom) = boxes[:, :2].min(0).tolist(), boxes[:, 2:].max(0).tolist()
+    return left, top, right, bottom
+
+
+def _without_echoes(lines: list[list[Verdict]]) -> list[list[Verdict]]:
+    """Two runs over the same ink, such as a digit and its tail, give one number: the surer."""
+    verdicts = sorted((each for line in lines for each in line), key=lambda each: -each.confidence)
+    boxes = np.array([as_box(each.boxes) for each in verdicts]).reshape(-1, 4)
+    areas, kept = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1), set()
+    for rank, (verdict, box) in enumerate(zip(verdicts, boxes, strict=True)):
+        sides = np.minimum(boxes[:rank, 2:], box[2:]) - np.maximum(boxes[:rank, :2], box[:2])
+        if not (sides.clip(0).prod(axis=1) > 0.5 * np.minimum(areas[:rank], areas[rank])).any():
+            kept.add(verdict)
+    return [[each for each in line if each in kept] for line in lines]
+
+
+def _central(line: Found, height: float) -> np.ndarray:
+    return 1 - np.abs(line.boxes[:, 1::2].mean(axis=1) / height - 0.5)
+
+
+def _capped(verdict: Verdict, most: float) -> Verdict:
+    return replace(verdict, confidence=min(verdict.confidence, most))
+
+
+def _alternatives(verdict: Verdict) -> tuple[Alternative, ...]:
+    """The readers are too sure, so the other texts share the calibrated doubt, more evenly."""
+    others = [each for each in verdict.opinion.items() if each[0] != meaning(verdict.text)]
+    others = sorted(others, key=lambda each: -each[1])[: _MOST_ALTERNATIVES - 1]
+    weights = np.array([probability for _, probability in others]) ** 0.7
+    unlisted = max(1 - sum(verdict.opinion.values()), 1e-4) ** 0.7
+    shares = _LISTED * (1 - verdict.confidence) * weights / (weights.sum() + unlisted)
+    mark = "," if "," in verdict.text and "." not in verdict.text else "."
+    return Alternative(verdict.text, verdict.confidence), *(
+        Alternative(text.replace(".", mark), min(float(share), verdict.confidence))
+        for (text, _), share in zip(others, shares, strict=True)
+    )
