@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+import scipy
 
 _FAINTEST = 6  # of 255: a fainter line is the paper's grain
 _BLACK = 24  # no paper is darker, so that the noise of a black desk is not taken for ink
@@ -35,24 +36,56 @@ def with_dots_joined(dark: np.ndarray, gap: int) -> np.ndarray:
     thin = cv2.morphologyEx(dark, cv2.MORPH_TOPHAT, bar(gap, 1))
     joined = cv2.morphologyEx(cv2.dilate(thin, bar(3, 1)), cv2.MORPH_CLOSE, bar(1, gap))
     joined = cv2.morphologyEx(joined, cv2.MORPH_OPEN, bar(1, 12 * gap), borderValue=0)
-    # The feet of a row of print line up too, but with the letters on one side of them.
+    # The feet of a row of print line up too, but not for long, and with letters on one side.
     around = cv2.blur(dark, (12 * gap, 1))
     beside = np.maximum(np.roll(around, gap // 2 + 1, 0), np.roll(around, -gap // 2 - 1, 0))
-    return np.maximum(dark, cv2.erode(joined, bar(3, 1)) * (beside < around // 2 + 1))
+    longest = bar(1, max(min(32 * gap, int(0.7 * dark.shape[1])), 12 * gap))
+    joined = np.maximum(
+        joined * (beside < around // 2 + 1),
+        cv2.morphologyEx(joined, cv2.MORPH_OPEN, longest, borderValue=0),
+    )
+    return np.maximum(dark, cv2.erode(joined, bar(3, 1)))
 
 
-def without_rules(dark: np.ndarray, across: int, down: int, gap: int = 0) -> np.ndarray:
+def without_rules(
+    dark: np.ndarray, across: int, down: int, gap: int = 0, mended: bool = True
+) -> np.ndarray:
     """`darkness` less its level rules of `across` pixels or more, and upright ones of `down`.
 
-    Strokes that cross a rule stay whole. Level rules may be dotted, with up to `gap` between dots.
+    Level rules may be dotted, with up to `gap` between dots. A stroke that is no darker than the
+    rule that it crosses is left in two, unless it is `mended`.
     """
-    level = _covered(with_dots_joined(dark, gap) if gap else dark, across)
+    solid = with_dots_joined(dark, gap) if gap else dark
+    level = _covered(solid, across)
     upright = cv2.transpose(_covered(cv2.transpose(dark), down))
     # Where two rules cross they are darker than either.
     ink = dark * (dark > cv2.add(level, upright))
+    if not mended:
+        return ink
+    near = cv2.dilate((cv2.blur(ink, (3, 3)) > 3 * _FAINTEST).view(np.uint8), bar(*[down // 4] * 2))
+    rules = _profile(solid, level, across), _profile(dark.T, upright.T, down).T
+    ink = np.maximum(ink, _over(dark, cv2.add(*map(np.ascontiguousarray, rules))) * near)
     for ruled, is_level in ((level, True), (upright, False)):
         ink = np.maximum(ink, np.minimum(_bridges(ink, ruled > 0, is_level), dark))
     return ink
+
+
+def _profile(dark: np.ndarray, ruled: np.ndarray, length: int) -> np.ndarray:
+    """The level rules' own darkness, row of pixels by row, with a margin for their unevenness."""
+    rows = np.flatnonzero(ruled.any(axis=1))
+    usual = np.zeros(dark.shape, np.uint8)
+    if len(rows):  # the filter is far quicker on one long line
+        line = dark[rows, ::2].ravel()
+        line = scipy.ndimage.percentile_filter(line, 45, max(length // 2, 3) | 1)
+        usual[rows] = line.reshape(len(rows), -1).repeat(2, axis=1)[:, : dark.shape[1]]
+    usual = cv2.addWeighted(usual, 0.7, cv2.dilate(usual, bar(3, 1)), 0.38, 8)
+    return np.minimum(usual, ruled)
+
+
+def _over(dark: np.ndarray, rules: np.ndarray) -> np.ndarray:
+    """Ink that lies along a rule shows as far as it darkens the rule, or widens it."""
+    extra = cv2.subtract(dark, rules)
+    return np.minimum(cv2.multiply(extra, np.full_like(extra, 3)), dark) * (extra > _FAINTEST)
 
 
 def _covered(dark: np.ndarray, length: int) -> np.ndarray:
@@ -69,9 +102,10 @@ def _bridges(ink: np.ndarray, ruled: np.ndarray, is_level: bool) -> np.ndarray:
     """Within rules, the ink that comes in at one side and goes on at the other."""
     sample = ruled[:, ::8] if is_level else ruled[::8].T
     thickness = 2 * np.count_nonzero(sample) / max(np.count_nonzero(np.diff(sample, axis=0)), 1)
-    along, over = bar(1, 3), bar(int(1.3 * thickness) + 3, 1)  # a stroke may cross at a slant
+    along, over = bar(1, 3), bar(int(1.15 * thickness) + 2, 1)  # a stroke may cross at a slant
     along, over = (along, over) if is_level else (along.T, over.T)
-    return cv2.morphologyEx(cv2.dilate(ink, along), cv2.MORPH_CLOSE, over) * ruled
+    strokes = cv2.dilate(ink * (cv2.blur(ink, (3, 3)) > 2 * _FAINTEST), along)
+    return cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, over) * ruled
 
 
 def bar(rows: int, columns: int) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The connected pieces of ink that are left when the rules are gone."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -17,13 +18,15 @@ class Blots:
     areas: np.ndarray
     strengths: np.ndarray  # mean darkness
 
+    @cached_property
+    def usual_strength(self) -> float:
+        weights = np.sqrt(self.areas) * self.strengths
+        return weighted_median(self.strengths, weights) if len(weights) else 0.0
+
     @property
     def is_clear(self) -> np.ndarray:
         """Not the paper's grain, nor what shows through from its other side."""
-        if not len(self.boxes):
-            return np.zeros(0, bool)
-        usual = weighted_median(self.strengths, np.sqrt(self.areas) * self.strengths)
-        return self.strengths > max(1.4 * _FAINTEST, 0.17 * usual)
+        return self.strengths > max(1.4 * _FAINTEST, 0.17 * self.usual_strength)
 
     def character_height(self) -> float:
         """0 where there is no writing."""

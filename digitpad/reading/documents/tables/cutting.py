@@ -26,12 +26,14 @@ _LOW_ROW, _GOOD_ROW, _HIGH_ROW = 36, 56, 110  # pixels
 class Cutting:
     """The writing of a cell that is not plainly blank."""
 
-    lines: tuple[Image.Image, ...]  # from the top down
-    main: int  # the line that would hold its number
-    box: Box  # of that line, in the picture
-    is_doubtful: bool  # as to which ink is the cell's, or whether it is ink at all
-    slant: float | None  # degrees from upright, where it is one straight stroke
-    is_slight: bool  # smaller than a digit, as a ditto mark is
+    box: Box  # of the main line, in the picture
+    lines: tuple[Image.Image, ...] = ()  # from the top down; none if its ink went to a neighbour
+    main: int = 0  # the line that would hold its number
+    as_written: Image.Image | None = None  # the main line with its rules, if it touches any
+    is_doubtful: bool = True  # as to which ink is the cell's
+    is_faint: bool = False  # beside the table's other writing: it may be a smudge, or show through
+    slant: float | None = None  # degrees from upright, where it is one straight stroke
+    is_slight: bool = False  # smaller than a digit, as a ditto mark is
 
 
 def cut_cells(picture: Picture, grid: Grid) -> dict[Place, Cutting]:
@@ -43,6 +45,7 @@ def cut_cells(picture: Picture, grid: Grid) -> dict[Place, Cutting]:
     blots = find_blots(ink)
     unit = float(np.clip(blots.character_height(), 0.15 * row, row))
     pieces = share_out(blots, across, down, unit)
+    usual = blots.usual_strength
     corners, cuttings = np.array(grid.corners), {}
     for place, own in pieces.by_cell():
         if not (lines := _lines(pieces, own, unit)):
@@ -55,14 +58,32 @@ def cut_cells(picture: Picture, grid: Grid) -> dict[Place, Cutting]:
         points = mesh_points(corners, x, y)
         (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
         cuttings[place] = Cutting(
+            (left, top, right, bottom),
             tuple(_image(ink, pieces, line, unit) for line in lines),
             main,
-            (left, top, right, bottom),
-            place in pieces.disputed or len(lines) > 1 or not pieces.is_major[own].any(),
+            _with_rules(dark, ink, pieces, lines[main]),
+            place in pieces.disputed or len(lines) > 1,
+            not pieces.is_major[own].any() or pieces.strengths[own].max() < 0.27 * usual,
             _slant(pieces, lines[main]),
             bool(box[3] - box[1] < 0.55 * unit and box[2] - box[0] < unit),
         )
-    return cuttings
+    for place in _invaded(pieces, across, down, unit) - cuttings.keys():
+        cuttings[place] = Cutting(grid.cell_box(*place))
+    return dict(sorted(cuttings.items()))
+
+
+def _invaded(pieces: Pieces, across: np.ndarray, down: np.ndarray, unit: float) -> set[Place]:
+    """The cells with a character's worth of ink well inside them, whoever it belongs to."""
+    inked = np.append(False, pieces.is_major)[pieces.labels[::2, ::2]]
+    sums = cv2.integral(inked.view(np.uint8))
+    (lefts, rights), (tops, bottoms) = (
+        np.int32([at[:-1] + 0.2 * unit, np.maximum(at[1:] - 0.2 * unit, at[:-1])]) // 2
+        for at in (across, down)
+    )
+    rows = sums[bottoms.clip(0, len(inked))] - sums[tops.clip(0, len(inked))]
+    areas = 4 * (rows.take(rights, 1, mode="clip") - rows.take(lefts, 1, mode="clip"))
+    needed = 0.6 * np.median(pieces.areas[pieces.is_major]) if pieces.is_major.any() else np.inf
+    return {(row, column) for row, column in np.argwhere(areas > needed).tolist()}
 
 
 def _rectified(picture: Picture, grid: Grid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -92,10 +113,10 @@ def _dark_on_light(grey: np.ndarray, across: np.ndarray, down: np.ndarray) -> np
     across, down = across.astype(int), down.astype(int)
     for row, column in np.ndindex(len(down) - 1, len(across) - 1):
         cell = grey[down[row] : down[row + 1], across[column] : across[column + 1]]
-        inset = len(cell) // 5 + 1
+        inset = len(cell) // 7 + 1
         inner = np.sort(cell[inset:-inset:2, inset:-inset:2], axis=None).astype(float)
         if len(inner) > 20:
-            darkest, ground, lightest = inner[np.int32(np.multiply((0.02, 0.4, 0.98), len(inner)))]
+            darkest, ground, lightest = inner[np.int32(np.multiply((0.02, 0.6, 0.98), len(inner)))]
             if lightest - ground > max(3 * (ground - darkest), 0.3 * lightest, 30):
                 cell[:] = lightest * (1 - ((cell - ground) / (lightest - ground)).clip(0, 0.85))
     return grey
@@ -140,13 +161,40 @@ def _image(ink: np.ndarray, pieces: Pieces, line: np.ndarray, unit: float) -> Im
     return Image.fromarray(np.pad(pixels, margin, constant_values=255))
 
 
+def _with_rules(
+    dark: np.ndarray, ink: np.ndarray, pieces: Pieces, line: np.ndarray
+) -> Image.Image | None:
+    """Taking a rule away may take a stroke with it, so the reader gets to see both ways."""
+    box = around(pieces.boxes[line])
+    reach = (box[3] - box[1]) * np.array([-0.5, -0.55, 0.5, 0.55])
+    left, top, right, bottom = (box + reach).clip(0).astype(int)
+    window = np.s_[top:bottom, left:right]
+    own = np.isin(pieces.labels[window], line + 1)
+    shade = np.median(ink[window][own])
+    hidden = cv2.subtract(dark[window], ink[window]) > 0.5 * shade
+    if (
+        np.count_nonzero(hidden & (cv2.dilate(own.view(np.uint8), bar(5, 5)) > 0))
+        < 0.06 * own.sum()
+    ):
+        return None
+    others = (pieces.labels[window] > 0) & ~own
+    others = (cv2.dilate(others.view(np.uint8), bar(3, 3)) > 0) & ~own & ~hidden
+    return Image.fromarray(255 - dark[window] * ~others)
+
+
 def _slant(pieces: Pieces, line: np.ndarray) -> float | None:
-    line = line[pieces.areas[line] > 0.2 * pieces.areas[line].max()]
-    left, top, right, bottom = around(pieces.boxes[line]).astype(int)
-    y, x = np.nonzero(np.isin(pieces.labels[top:bottom, left:right], line + 1))
-    if len(x) < 8:
+    line = line[pieces.areas[line] > 0.25 * pieces.areas[line].max()]
+    if len(line) > 1:
+        return None
+    left, top, right, bottom = pieces.boxes[line[0]].astype(int)
+    stroke = (pieces.labels[top:bottom, left:right] == line[0] + 1).view(np.uint8)
+    outlines, _ = cv2.findContours(stroke, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    y, x = np.nonzero(stroke)
+    if len(x) < 8 or sum(cv2.arcLength(o, True) for o in outlines) > 2.7 * math.hypot(
+        *stroke.shape
+    ):
         return None
     (thickness, length), ways = np.linalg.eigh(np.cov(x, y))
-    if thickness > 0.02 * length:
+    if thickness > 0.05 * length:
         return None
     return math.degrees(math.atan2(abs(ways[0, 1]), abs(ways[1, 1])))

@@ -6,36 +6,52 @@ import numpy as np
 from digitpad.reading.documents.rules import bar
 
 _SHRINK = 4
-_EDGE = 0.1  # the least change of brightness at a sheet's edge; a shadow's is more gradual
+_EDGE = 0.1  # the least change of brightness at a sheet's edge
 
 
 def without_desk(dark: np.ndarray, grey: np.ndarray) -> np.ndarray:
-    """The darkness, less each surface at the picture's edge that has next to no ink."""
+    """The darkness, less what lies outside the surfaces that are written on."""
     size = max(1, grey.shape[1] // _SHRINK), max(1, len(grey) // _SHRINK)
-    labels, coarse = _surfaces(cv2.resize(grey, size, interpolation=cv2.INTER_AREA))
+    small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
+    ground = cv2.morphologyEx(cv2.medianBlur(small, 3), cv2.MORPH_CLOSE, bar(9, 9))
+    coarse = _coarse(small)
+    labels = _surfaces(ground, coarse)
     if labels.max() < 2:
         return dark
-    ink = cv2.resize(dark, size, interpolation=cv2.INTER_NEAREST)
+    ink = cv2.multiply(
+        cv2.resize(dark, size, interpolation=cv2.INTER_NEAREST), ground, scale=1 / 255
+    )
     areas = np.maximum(np.bincount(labels.ravel()), 1)
-    inked = np.bincount(labels[ink > 0.25 * np.quantile(ink, 0.997) + 10], minlength=len(areas))
-    is_coarse = np.bincount(labels[coarse], minlength=len(areas)) > areas / 2
-    sheet = 1 + int(inked[1:].argmax())
-    is_desk = inked / areas < np.where(is_coarse, 0.35, 0.08) * inked[sheet] / areas[sheet]
-    is_outer = np.zeros(len(areas), bool)
-    is_outer[np.concatenate([labels[[0, -1]].ravel(), labels[:, [0, -1]].ravel()])] = True
-    is_desk &= is_outer & (areas > 0.005 * labels.size)
+    inked, shades, coarseness = (
+        np.bincount(labels.ravel(), each.ravel()) / areas
+        for each in (ink > 0.2 * np.quantile(ink, 0.997) + 8, ground, coarse)
+    )
+    sheet = 1 + int((inked * areas)[1:].argmax())
+    is_coarser = coarseness > coarseness[sheet] + 0.5
+    is_other = is_coarser | (np.abs(shades - shades[sheet]) > _EDGE * shades[sheet])
+    is_desk = is_other & (inked < np.where(is_coarser, 0.35, 0.15) * inked[sheet])
+    strong = np.bincount(labels[ink > 0.5 * np.quantile(ink, 0.997)], minlength=len(areas))
+    is_desk &= strong < 0.15 * strong[1:].sum()  # paper whose edge is lost in a shadow
     is_desk[0] = False
-    desk = cv2.morphologyEx(is_desk[labels].view(np.uint8), cv2.MORPH_CLOSE, bar(7, 7))
-    desk = cv2.dilate(desk, bar(9, 9))
-    return dark * (1 - cv2.resize(desk, dark.shape[::-1], interpolation=cv2.INTER_NEAREST))
+    if areas[is_desk].sum() < 0.02 * labels.size:
+        return dark
+    is_paper = ~is_desk & (areas > 0.01 * labels.size)
+    is_paper[0], is_paper[sheet] = False, True
+    paper = np.zeros_like(small)
+    cv2.fillConvexPoly(paper, cv2.convexHull(cv2.findNonZero(is_paper[labels].view(np.uint8))), 1)
+    return dark * cv2.resize(paper, dark.shape[::-1], interpolation=cv2.INTER_NEAREST)
 
 
-def _surfaces(small: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A label for each surface of one shade and grain, 0 at their edges; and where it is coarse."""
-    ground = cv2.morphologyEx(cv2.medianBlur(small, 3), cv2.MORPH_CLOSE, bar(9, 9))
-    edges = cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, bar(3, 3)) > _EDGE * ground + 2
+def _coarse(small: np.ndarray) -> np.ndarray:
+    """1 where there is grain all over, as in cloth or wood."""
     grain = cv2.medianBlur(cv2.absdiff(small, cv2.medianBlur(small, 9)), 11)
     coarse = (grain > 1.5 * np.quantile(grain, 0.1) + 1).view(np.uint8)
-    coarse = cv2.morphologyEx(coarse, cv2.MORPH_OPEN, bar(15, 15))
+    return cv2.morphologyEx(coarse, cv2.MORPH_OPEN, bar(15, 15))
+
+
+def _surfaces(ground: np.ndarray, coarse: np.ndarray) -> np.ndarray:
+    """A label for each surface of one shade and grain, and 0 at their edges."""
+    step, slope = (cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, bar(n, n)) for n in (3, 9))
+    edges = (step > _EDGE * ground + 2) & (step > 0.45 * slope)  # a shadow's edge is gradual
     edges = cv2.dilate(edges | cv2.morphologyEx(coarse, cv2.MORPH_GRADIENT, bar(3, 3)), bar(3, 3))
-    return cv2.connectedComponents(1 - edges, connectivity=4)[1], coarse > 0
+    return cv2.connectedComponents(1 - edges, connectivity=4)[1]

@@ -13,8 +13,11 @@ from digitpad.reading.documents.tables.lanes import Drift, column_lanes, row_lan
 from digitpad.reading.documents.tables.regions import TableRegion, find_regions
 from digitpad.reading.documents.tables.ruling import Line, cut_share, distinct, merged
 
-Lanes = Callable[[np.ndarray, np.ndarray, bool], list[float]]
-"""Given the levelled boxes, which of them are in a band, and whether rules part the rest."""
+Lanes = Callable[[np.ndarray, np.ndarray, float], list[float]]
+"""Finds those of one band between two rules, given the levelled boxes and which are in the band.
+
+The third is the band's size beside that of a ruled cell, and infinite if the cells are not ruled.
+"""
 
 
 def find_grids(picture: Picture) -> list[Grid]:
@@ -28,14 +31,15 @@ def _lattice(region: TableRegion) -> np.ndarray:
     boxes = region.writing
     unit = weighted_median(sizes(boxes)[:, 1], sizes(boxes)[:, 1])
 
-    def between_rows(level: np.ndarray, chosen: np.ndarray, _: bool) -> list[float]:
-        return row_lanes(level[chosen], unit)
+    def between_rows(level: np.ndarray, chosen: np.ndarray, room: float) -> list[float]:
+        return row_lanes(level[chosen], unit) if room > 1.6 else []
 
-    def between_columns(level: np.ndarray, chosen: np.ndarray, ruled: bool) -> list[float]:
+    def between_columns(level: np.ndarray, chosen: np.ndarray, room: float) -> list[float]:
         own = [transposed(level[chosen & (owners == row)]) for row in range(len(rows) + 1)]
-        return column_lanes(own, unit, 1.6 if ruled else 0.8)
+        return column_lanes(own, unit, 0.8 if room == np.inf else 1.6)
 
     rows = _lines(region.level, boxes, region.box, unit, 0.25, between_rows)
+    rows = _evened(rows, boxes, unit)
     owners = _bands(rows, boxes)
     sideways = transposed(boxes), transposed(region.box)
     columns = _lines(region.upright, *sideways, unit, 0.5, between_columns)
@@ -55,11 +59,11 @@ def _lines(
     level, ends = drift.level_boxes(boxes), (box[0] - unit, box[2] + unit)
     bands, edges = _bands(rules, boxes), [box[1], *(rule.place for rule in rules), box[3]]
     room, written = np.diff(edges), np.unique(bands)
-    found = {band: lanes(level, bands == band, False) for band in written}
+    found = {band: lanes(level, bands == band, np.inf) for band in written}
     whole = [band for band in written if not found[band]]
     if len(whole) >= max(2, len(written) / 2):  # the rules part the table, with few exceptions
-        usual = np.median(room[whole])
-        found = {b: lanes(level, bands == b, True) for b in written if room[b] > 1.6 * usual}
+        usual = max(np.median(room[whole]), 1)
+        found = {b: lanes(level, bands == b, room[b] / usual) for b in written if found[b]}
     lines = [drift.line(place, *ends) for places in found.values() for place in places]
     # Where writing or room lies beyond the last rule, the table has no frame on that side.
     for band, way, edge in ((0, -1, box[1]), (len(rules), 1, box[3])):
@@ -92,9 +96,31 @@ def _parting(rules: list[Line], boxes: np.ndarray, box: np.ndarray, unit: float)
     room = np.diff([rule.place for rule in kept])
     usual = np.median(room[counts > 0]) if counts.any() else np.median(room)
     thin = (room < min(0.55 * usual, 1.1 * unit)) & (counts <= 0.2 * np.median(counts))
-    thin |= room < min(0.4 * usual, 0.7 * unit)
+    thin |= room < min(0.4 * usual, 0.9 * unit)
     starts = [0, *np.flatnonzero(~thin) + 1, len(kept)]
     return [merged(kept[start:end]) for start, end in pairwise(starts)]
+
+
+def _evened(rows: list[Line], boxes: np.ndarray, unit: float) -> list[Line]:
+    """A band as high as several rows, and as full, is parted though its rows touch."""
+    room, bands = np.diff([line.place for line in rows]), _bands(rows, boxes) - 1
+    if len(room) < 5:
+        return rows
+    inks = np.bincount(bands.clip(0, len(room) - 1), sizes(boxes).prod(axis=1), len(room))
+    counts = np.rint(room / np.median(room) - 0.2).astype(int)
+    lines = rows[:2]
+    for band in range(1, len(room)):  # the first may be a heading of several lines
+        upper, lower, count = rows[band], rows[band + 1], counts[band]
+        own = boxes[bands == band]
+        if count > 1 and len(own) and inks[band] > 0.65 * count * np.median(inks):
+            spread = np.quantile(own[:, 3], 0.7) - np.quantile(own[:, 1], 0.3)
+            if spread > 0.7 * room[band] and room[band] > count * unit:
+                gaps = lower.at(upper.along) - upper.aside
+                lines += [
+                    Line(upper.along, upper.aside + gaps * k / count) for k in range(1, count)
+                ]
+        lines.append(lower)
+    return lines
 
 
 def _bands(lines: list[Line], boxes: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from digitpad.reading.documents.tables.ruling import Line, find_rules
 
 _PIXELS, _MOST_PIXELS, _LONGEST = 2_200_000, 7_000_000, 5000  # that a page is looked at with
 _SMALL, _COMFORTABLE, _LARGE = 11, 24, 48  # heights of characters
-_WIDEST_STROKE, _LONGEST_STROKE, _DOT_GAP = 31, 75, 9
+_WIDEST_STROKE, _LONGEST_STROKE, _DOT_GAP = 31, 75, 11
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,13 @@ def _look(picture: Picture, scale: float) -> FlatPage:
     dark = without_desk(darkness(grey, _WIDEST_STROKE), grey)
     way = flattening(dark)
     dark = with_dots_joined(way.flat(dark), _DOT_GAP)
-    blots = find_blots(without_rules(dark, _LONGEST_STROKE, _LONGEST_STROKE))
+    blots = find_blots(without_rules(dark, _LONGEST_STROKE, _LONGEST_STROKE, mended=False))
     unit = blots.character_height() or _COMFORTABLE
-    level, upright = find_rules(dark, unit, 1.5), find_rules(cv2.transpose(dark), unit, 3)
     widths, heights = sizes(blots.boxes).T
     written = blots.is_clear & (heights > 0.4 * unit) & (heights < 4 * unit) & (widths < 14 * unit)
     boxes = blots.boxes[written & (blots.areas > 0.02 * unit**2)]
+    level = find_rules(dark, boxes, unit, 1.5)
+    upright = find_rules(cv2.transpose(dark), transposed(boxes), unit, 3)
     boxes = boxes[~_on_rules(boxes, level, unit) & ~_on_rules(transposed(boxes), upright, unit)]
     return FlatPage(level, upright, boxes, unit, Flattening(way.mesh / scale))
 

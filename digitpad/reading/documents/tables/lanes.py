@@ -74,11 +74,16 @@ def _steps(most: float, step: float, count: int) -> np.ndarray:
 
 def row_lanes(boxes: np.ndarray, unit: float) -> list[float]:
     """The places between the rows of these levelled boxes."""
-    boxes = boxes[sizes(boxes)[:, 1] < 2.2 * unit]  # a taller blot spans two rows
     if len(boxes) < 2:
         return []
-    y, weights = middles(boxes)[:, 1], (sizes(boxes)[:, 0] / unit).clip(0.4, 3)
-    weights = weights * (sizes(boxes)[:, 1] / unit).clip(0, 1)
+    tall = sizes(boxes)[:, 1] > 1.8 * unit
+    if np.ptp(boxes[:, 1::2]) > 6 * unit:  # among many rows, a tall blot joins two of them
+        tops, feet = boxes[tall], boxes[tall]
+        tops[:, 3], feet[:, 1] = tops[:, 1] + unit, feet[:, 3] - unit
+        boxes = np.concatenate([boxes[~tall], tops, feet])
+    y, (widths, heights) = middles(boxes)[:, 1], sizes(boxes).T
+    amounts = (widths / unit).clip(0.4, 3) * (heights / unit).clip(0, 1)
+    weights = amounts * np.where(heights < 1.8 * unit, 1, 0.2)
     origin = y.min() - 1
     piles = np.bincount((y - origin).astype(int), weights, int(y.max() - origin) + 2)
     piles = scipy.ndimage.gaussian_filter1d(piles, 0.25 * unit, mode="constant")
@@ -100,9 +105,10 @@ def row_lanes(boxes: np.ndarray, unit: float) -> list[float]:
     for upper, lower in pairwise(sorted(rows)):
         off_middle = np.linspace(-1, 1, lower - upper) ** 2 * min(piles[upper], piles[lower])
         lane = origin + upper + (piles[upper:lower] + off_middle).argmin()
-        cut = np.abs(y - lane) < 0.2 * sizes(boxes)[:, 1]
-        sides = [weights[np.abs(y - origin - row) < 0.5 * unit].sum() for row in (upper, lower)]
-        if weights[cut].sum() < 0.4 * min(sides):
+        # A large number beside two lines of small print is one row.
+        cut = amounts[np.abs(y - lane) < 0.2 * heights].sum()
+        sides = [amounts[np.abs(y - origin - row) < 0.5 * unit].sum() for row in (upper, lower)]
+        if cut < 0.4 * min(sides) or (len(strong) > 4 and lower - upper > 0.75 * pitch):
             lanes.append(float(lane))
     return lanes
 
@@ -156,4 +162,6 @@ def _lane_widths(spans: list[np.ndarray], lanes: list[float]) -> np.ndarray:
         for (before, after), gap in zip(pairwise(columns), row[1:, 0] - row[:-1, 1], strict=True):
             for lane in range(before, after):
                 gaps[lane].append(gap)
-    return np.array([np.median(each) if each else 0.0 for each in gaps])
+    return np.array(
+        [np.median(each) if len(each) >= min(3, len(spans) // 2) else 0.0 for each in gaps]
+    )

@@ -19,6 +19,7 @@ class Pieces:
     labels: np.ndarray  # of each pixel: 0 for paper, or else 1 more than its piece's index
     boxes: np.ndarray
     areas: np.ndarray
+    strengths: np.ndarray  # mean darkness
     is_major: np.ndarray  # clear and tall enough to be a character
     places: np.ndarray  # (n, 2): row and column, or -1 where it is no cell's
     disputed: frozenset[Place]  # the cells that have won or lost a whole character
@@ -45,13 +46,24 @@ def share_out(blots: Blots, across: np.ndarray, down: np.ndarray, unit: float) -
     )
     widths, heights = sizes(boxes).T
     is_major = blots.is_clear[origins] & (heights > max(0.3 * unit, 6)) & (areas > 0.015 * unit**2)
-    is_rule = _along(boxes, down, 1, unit) | _along(boxes, across, 0, unit)
+    # A 1 may stand against a rule, but is as dark, thick and short as the other strokes.
+    is_stroke = (blots.strengths[origins] > 0.6 * blots.usual_strength) & (heights > 0.6 * unit)
+    is_stroke &= (areas > 0.055 * unit * heights) & (heights < 1.5 * unit)
+    against = _along(boxes, across, 0, unit)
+    beside = boxes[(heights > 0.6 * unit) & ~against & (areas > 0)]
+    for index in np.flatnonzero(is_stroke & against):
+        is_stroke[index] = (_gaps(boxes[index], beside) < (0.45 * unit, 0)).all(axis=1).any()
+    is_rule = _along(boxes, down, 1, unit) | (against & ~is_stroke)
+    is_rule |= (heights > max(1.8 * unit, np.median(np.diff(down)))) & (widths < 0.25 * unit)
     is_ink = (areas > 0) & ~is_rule & (widths < np.diff(across).max() + 3 * unit)
     is_major &= is_ink
     _attach_fragments(boxes, places, is_major, is_ink, (across, down), unit)
     disputed = _return_overflow(boxes, places, areas, is_major, across, unit)
+    disputed |= {(row, column) for row, column in places[is_major & against].tolist()}
     places[~is_ink | (places >= (len(down) - 1, len(across) - 1)).any(axis=1)] = -1
-    return Pieces(labels, boxes, areas, is_major, places, frozenset(disputed))
+    return Pieces(
+        labels, boxes, areas, blots.strengths[origins], is_major, places, frozenset(disputed)
+    )
 
 
 def _parted(
@@ -88,6 +100,11 @@ def _cuts(start: int, end: int, lines: np.ndarray, enough: float) -> list[float]
     return lines[(start < lines - depths[:-1]) & (end > lines + depths[1:])].tolist()
 
 
+def _gaps(box: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """(n, 2): across and down from a box to each of the others; negative where they overlap."""
+    return np.maximum(others[:, :2] - box[2:], box[:2] - others[:, 2:])
+
+
 def _along(boxes: np.ndarray, lines: np.ndarray, side: int, unit: float) -> np.ndarray:
     """Which boxes are slivers that lie on a line, and so what is left of a rule."""
     away = np.abs(middles(boxes)[:, side, None] - lines).min(axis=1, initial=np.inf)
@@ -108,12 +125,10 @@ def _attach_fragments(
     away = [np.abs(middles(boxes)[:, s, None] - at).min(axis=1) for s, at in enumerate(lines)]
     at_edge = (away[0] < 0.5 * unit) | (away[1] < 0.33 * unit)
     small = is_ink & at_edge & (sizes(boxes)[:, 1] < 0.55 * unit)
+    is_major &= ~small | (np.minimum(*away) > 0.2 * unit)
     bodies = np.flatnonzero(is_major & ~small)
     for index in np.flatnonzero(small) if len(bodies) else ():
-        gaps = np.maximum(
-            boxes[bodies, :2] - boxes[index, 2:], boxes[index, :2] - boxes[bodies, 2:]
-        )
-        distances = np.hypot(*(gaps.clip(0) * (1, 1.3)).T)
+        distances = np.hypot(*(_gaps(boxes[index], boxes[bodies]).clip(0) * (1, 1.3)).T)
         if not is_major[index]:  # a comma hangs under its number, and a sign stands before it
             distances += 0.2 * unit * (boxes[bodies, 1] > middles(boxes[index, None])[0, 1])
         distances += 0.1 * unit * (places[bodies] != places[index]).any(axis=1)
@@ -151,10 +166,9 @@ def _return_overflow(
                 room = np.diff(across)[np.clip(column, 0, len(across) - 2)]
                 rest = (places[own, 1] == column).sum() > len(part)
                 smaller = areas[part].sum() < 0.7 * areas[run[columns == home]].sum()
-                if smaller and depth < min(0.42 * room, 1.3 * unit):
+                if smaller and depth < min(0.42 * room, (1.3 if rest else 0.95) * unit):
                     middle = middles(boxes)[:, 0]
                     near = (left - 0.3 * unit < middle) & (middle < right + 0.3 * unit)
                     places[near & (places == (row, column)).all(axis=1), 1] = home
-                    if rest or depth > 0.75 * unit:
-                        disputed |= {(row, int(column)), (row, int(home))}
+                    disputed |= {(row, int(column)), (row, int(home))}
     return disputed

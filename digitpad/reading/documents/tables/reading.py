@@ -1,7 +1,9 @@
 """Reading the tables on a page."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 
@@ -18,6 +20,7 @@ from digitpad.reading.numbers.result import Alternative, Box, Number
 
 _BLANK = 0.999  # the belief that a cell with no ink to be seen is blank
 _DOUBT = 0.8  # what is left of the belief in a reading whose ink may not be the cell's
+_CLEAN = 0.55  # the say of the reading without rules, beside that with them
 _SLASH, _LEANING = 42, 22  # degrees from upright of a stroke that is no 1, and of one in doubt
 _MOST_HEADING_ROWS = 6
 _STAGE = "Reading a table"
@@ -27,15 +30,16 @@ def read_tables(
     picture: Picture, reader: NumberReader, watch: Watch = unwatched
 ) -> tuple[Table, ...]:
     """Every table of numbers on an upright page, from the top down."""
-    tables = []
+    found = []
     for grid in find_grids(picture):
         watch(Progress(_STAGE, 0))
         cuttings = cut_cells(picture, grid)
-        read = _numbers(cuttings, reader, watch)
-        numbers = [each for each in read.values() if each.text and each.confidence > 0.8]
-        if len(numbers) >= max(2, 0.2 * len(read)):
-            tables.append(_table(grid, cuttings, read, reader, (), watch))
-    return tuple(tables)
+        found.append((grid, cuttings, _numbers(cuttings, reader, watch)))
+    kept = [each for each in found if _holds_numbers(each[2])]
+    if found and not kept:  # it may only be hard to read
+        best = max(found, key=lambda each: sum(map(_is_numeric, each[2].values())))
+        kept = [best] if sum(map(_is_numeric, best[2].values())) >= 3 else []
+    return tuple(_table(*each, reader, (), watch) for each in kept)
 
 
 def read_table(
@@ -54,11 +58,18 @@ def _numbers(cuttings: dict[Place, Cutting], reader: NumberReader, watch: Watch)
     read = {}
     for place, cutting in cuttings.items():
         watch(Progress(_STAGE, len(read) / len(cuttings)))
+        if not cutting.lines:
+            read[place] = _doubted(_blank(cutting.box))
+            continue
         if (cutting.slant or 0) > _SLASH:
             read[place] = _blank(cutting.box)
             continue
         number = reader.read_cell(cutting.lines[cutting.main])
+        if cutting.as_written:
+            number = _pooled(number, reader.read_cell(cutting.as_written))
         number = replace(number, box=cutting.box, characters=())
+        if cutting.is_faint:
+            number = _unless_a_smudge(number, cutting)
         if cutting.is_doubtful or ((cutting.slant or 0) > _LEANING and number.text):
             number = _doubted(number)
         read[place] = number
@@ -97,6 +108,16 @@ def _is_numeric(number: Number) -> bool:
     return bool(number.text) and number.confidence > 0.6
 
 
+def _holds_numbers(read: Cells) -> bool:
+    """Whether some row or column is mostly numbers, as none is in a page's title or its prose."""
+    lines: dict[tuple[int, int], list[bool]] = defaultdict(list)
+    for place, number in read.items():
+        for line in enumerate(place):
+            lines[line].append(bool(number.text) and number.confidence > 0.8)
+    small = len(read) <= 6
+    return any(sum(each) >= max(2 if small else 3, 0.5 * len(each)) for each in lines.values())
+
+
 def _label_columns(read: Cells, columns: int) -> list[int]:
     """Those of words."""
     numeric: list[list[bool]] = [[] for _ in range(columns)]
@@ -133,6 +154,32 @@ def _as_words(number: Number, cutting: Cutting, reader: NumberReader) -> Number:
 
 def _blank(box: Box) -> Number:
     return Number("", None, _BLANK, True, box, (Alternative("", _BLANK),))
+
+
+def _pooled(clean: Number, ruled: Number) -> Number:
+    """Two readings of the same ink."""
+    shares: dict[str, float] = defaultdict(float)
+    texts: dict[str, str] = {}
+    for number, weight in ((clean, _CLEAN), (ruled, 1 - _CLEAN)):
+        for each in number.alternatives:
+            meant = texts.setdefault(each.text.replace(",", "."), each.text)
+            shares[meant] += weight * each.probability
+    if not shares:
+        return clean
+    ranked = sorted(starmap(Alternative, shares.items()), key=lambda each: -each.probability)
+    sure = (clean.sure or ruled.sure) and ranked[0].probability > 0.88
+    return FieldType().settled(clean, ranked, sure)
+
+
+def _unless_a_smudge(number: Number, cutting: Cutting) -> Number:
+    """The reader makes the most of any contrast, and so finds digits in a paper's stains."""
+    if not number.text:
+        return number
+    if number.confidence > (0.9 if cutting.is_slight else 0.7 if len(number.text) < 3 else 0.3):
+        return number if len(number.text) > 1 else _doubted(number)
+    if cutting.is_slight:
+        return _blank(number.box)
+    return Number("", None, 0.5, False, number.box, (Alternative("", 0.5),))
 
 
 def _doubted(number: Number) -> Number:

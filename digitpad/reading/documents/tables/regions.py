@@ -11,8 +11,10 @@ from digitpad.reading.documents.tables.flat_page import FlatPage
 from digitpad.reading.documents.tables.lanes import WORD_GAP, Drift, column_lanes, row_lanes, words
 from digitpad.reading.documents.tables.ruling import Line, cut_share, distinct, groups
 
+_FEWEST_SQUARES = 7  # each way, of squared paper
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class TableRegion:
     box: np.ndarray
     level: list[Line]  # the rules that may part its rows
@@ -34,23 +36,35 @@ def find_regions(page: FlatPage) -> list[TableRegion]:
         loose = loose[~inside(loose, box + np.array([-1, -1, 1, 1]) * page.unit)]
     for block in _blocks(loose, page.unit, taken):
         box = around(block)
-        if not any(((box[:2] < other[2:]) & (other[:2] < box[2:])).all() for other in taken):
+        # Only the headings may be ruled, over a body that is not.
+        heads = [each for each in regions if _is_head(each.box, box, page.unit)]
+        regions = [each for each in regions if each not in heads]
+        block = np.concatenate([block, *(each.writing for each in heads)])
+        box = around(block)
+        if not any(((box[:2] < r.box[2:]) & (r.box[:2] < box[2:])).all() for r in regions):
             regions.append(TableRegion(box, page.level, page.upright, block))
     return sorted(regions, key=lambda each: (each.box[1] // (3 * page.unit), each.box[0]))
 
 
+def _is_head(box: np.ndarray, body: np.ndarray, unit: float) -> bool:
+    shared = min(box[2], body[2]) - max(box[0], body[0])
+    alike = shared > 0.6 * max(box[2] - box[0], body[2] - body[0])
+    gap = max(body[1] - box[3], box[1] - body[3])
+    return alike and gap < 2.5 * unit and box[3] - box[1] < min(body[3] - body[1], 7 * unit)
+
+
 def _without_squares(page: FlatPage) -> FlatPage:
     """The lines of squared paper part no cells, though darker ones that are drawn on it do."""
-    if min(len(page.level), len(page.upright)) < 10 or not len(page.writing):
+    if min(len(page.level), len(page.upright)) < _FEWEST_SQUARES or not len(page.writing):
         return page
     left, top, right, bottom = around(page.writing)
     level = [rule for rule in page.level if rule.covers(left, right) > 0.3]
     upright = [rule for rule in page.upright if rule.covers(top, bottom) > 0.3]
-    if min(len(level), len(upright)) < 10:
+    if min(len(level), len(upright)) < _FEWEST_SQUARES:
         return page
     faint = np.quantile([rule.darkness for rule in level + upright], 0.4)
     level, upright = ([r for r in rules if r.darkness < 1.8 * faint] for rules in (level, upright))
-    if min(len(level), len(upright)) < 10:
+    if min(len(level), len(upright)) < _FEWEST_SQUARES:
         return page
     heights, widths = (np.diff([rule.place for rule in rules]) for rules in (level, upright))
     side = np.median(widths)
@@ -59,7 +73,7 @@ def _without_squares(page: FlatPage) -> FlatPage:
     lanes = np.searchsorted([rule.place for rule in upright], middles(page.writing)[:, 0])
     counts = np.bincount(lanes, minlength=len(upright))[1 : len(upright)]
     unused = np.mean(counts < 0.15 * np.quantile(counts, 0.9))
-    if cut_share(upright, transposed(page.writing)) < 0.1 and unused < 0.3:
+    if cut_share(upright, transposed(page.writing)) < 0.1 and (unused < 0.3 or len(upright) < 14):
         return page
     level, upright = (
         [rule for rule in rules if rule.darkness > 2 * faint]

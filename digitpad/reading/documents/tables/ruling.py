@@ -92,12 +92,23 @@ def groups(linked: np.ndarray) -> list[np.ndarray]:
     return np.split(order, np.cumsum(np.bincount(labels))[:-1]) if count else []
 
 
-def find_rules(dark: np.ndarray, unit: float, gap: float) -> list[Line]:
+def find_rules(dark: np.ndarray, writing: np.ndarray, unit: float, gap: float) -> list[Line]:
     """From the top down, on a page whose characters are about `unit` pixels high.
 
     A rule may be broken for `gap` such heights.
     """
-    pieces = _pieces(dark, max(_SHORTEST, int(1.3 * unit)))
+    written = np.zeros(dark.shape, bool)
+    for left, top, right, bottom in (
+        writing[sizes(writing)[:, 1] > 0.35 * unit].astype(int).tolist()
+    ):
+        written[top:bottom, left:right] = True
+    pieces = [
+        piece
+        for piece in _pieces(dark, max(_SHORTEST, int(1.3 * unit)))
+        # The strokes of the writing can line up too.
+        if piece.end - piece.start > 6 * unit
+        or written[piece.aside.astype(int), piece.along.astype(int)].mean() < 0.5
+    ]
     if not pieces:
         return []
     starts, ends, firsts, lasts, shades = np.array(
@@ -108,9 +119,10 @@ def find_rules(dark: np.ndarray, unit: float, gap: float) -> list[Line]:
     follows = (gaps > -2 * _STEP) & (gaps < gap * max(unit, 20)) & (misses < 1)
     costs = np.where(follows, misses + gaps / unit + np.abs(np.log(shades / shades[:, None])), 1e9)
     follows &= (costs == costs.min(axis=0)) & (costs == costs.min(axis=1, keepdims=True))
-    rules = (merged([pieces[index] for index in group]) for group in groups(follows))
-    long = (rule for rule in rules if len(rule.along) * _STEP > max(2 * unit, 50))
-    return sorted(long, key=lambda rule: rule.place)
+    lengths, needed = ends - starts + _STEP, max(2.1 * unit, 50)
+    chains = (group for group in groups(follows) if lengths[group].max() > needed)
+    rules = (merged([pieces[index] for index in chain]) for chain in chains)
+    return sorted(rules, key=lambda rule: rule.place)
 
 
 def _pieces(dark: np.ndarray, shortest: int) -> list[Line]:

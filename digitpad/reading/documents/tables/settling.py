@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -64,7 +65,8 @@ def _by_column(
         larger = {index for index, place in enumerate(places) if place in summed}
         shape = shaped([read[place] for place in places], larger)
         cells |= zip(places, shape.numbers, strict=True)
-        fits |= {p: fit for p, fit in zip(places, shape.fits, strict=True) if read[p].text}
+        clear = [read[place].text and read[place].confidence > 0.8 for place in places]
+        fits |= compress(zip(places, shape.fits, strict=True), clear)
         types[column] = shape.type
     return cells, fits, tuple(types)
 

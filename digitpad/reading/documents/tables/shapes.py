@@ -19,10 +19,10 @@ from digitpad.reading.numbers.result import Alternative, Number
 
 _FEWEST = 4  # numbers that show a shape
 # The likelihood of a reading, beside one that has the column's shape.
-_FEWER_DECIMALS, _STRAY_MARK, _MISFIT, _ANY_DECIMALS, _NO_NUMBER = 0.08, 0.04, 0.02, 0.35, 0.3
+_FEWER_DECIMALS, _STRAY_MARK, _MISFIT, _NO_NUMBER = 0.08, 0.005, 0.02, 0.3
 _OTHER_MARK = 0.5  # a raised point is apt to be read as a dash or a colon
 _UNSEEN_MARK = (0.1, 0.5)  # in a clear hand, and in a faint one
-_UNLISTED = 0.25
+_UNLISTED, _MISREAD = 0.25, 0.004
 _ODD = 0.06  # a reading that is less likely than this is the odd one out
 _LEAST_SPREAD = 0.3  # of the logarithm of the values
 
@@ -43,6 +43,16 @@ class _Option(NamedTuple):
     likelihood: float
 
 
+class _Habit(NamedTuple):
+    """One hypothesis about how a column is written."""
+
+    decimals: int | None  # None is any count, as often as each is `seen`
+    unseen: float  # the share of its decimal marks that the reader misses
+    mark: str
+    thousands: bool  # what the mark in 25.441 is for
+    seen: Counter[int]
+
+
 def shaped(numbers: Sequence[Number], any_size: Collection[int] = ()) -> Shaped:
     """Each number, given the others. Those at the indices `any_size`, as totals, may be larger."""
     readings = [
@@ -59,9 +69,10 @@ def shaped(numbers: Sequence[Number], any_size: Collection[int] = ()) -> Shaped:
     hypotheses += [(d, unseen) for d, _ in seen.most_common(3) if d for unseen in _UNSEEN_MARK]
     explained, evidence = [], []
     for decimals, unseen in hypotheses:
-        options = [list(_options(each, decimals, unseen, mark, thousands)) for each in readings]
+        habit = _Habit(decimals, unseen, mark, thousands, seen)
+        options = [list(_options(each, habit)) for each in readings]
         options, spread = _sized(options, any_size)
-        fits = [_fit(each) + 1e-9 for each in options]
+        fits = [_fit(each) + _MISREAD for each in options]
         prior = 0.3 if decimals is None or unseen == max(_UNSEEN_MARK) else 1
         evidence.append(math.log(prior) + np.log(fits).sum() - len(texts) * math.log(spread))
         explained.append(options)
@@ -87,10 +98,9 @@ def _decimals(text: str, thousands: bool) -> int:
     return len(found[1]) if found and not grouped else 0
 
 
-def _options(
-    readings: Sequence[Alternative], decimals: int | None, unseen: float, mark: str, thousands: bool
-) -> Iterator[_Option]:
+def _options(readings: Sequence[Alternative], habit: _Habit) -> Iterator[_Option]:
     """A mark may be restored or dropped. No digit ever changes."""
+    decimals, unseen, mark, thousands, seen = habit
     for reading in readings:
         text, own = reading.text, _decimals(reading.text, thousands)
         if number_in(text, thousands) is None:
@@ -100,7 +110,7 @@ def _options(
             ):
                 meant[found[1] + mark + found[2]] = _OTHER_MARK
         elif decimals is None:
-            meant = {text: _ANY_DECIMALS}
+            meant = {text: (seen[own] + 0.3) / (seen.total() + 3)}
         elif own == decimals:
             meant = {text: 1 - unseen}
         else:
@@ -158,12 +168,7 @@ def _usual(value: float, middle: float, spread: float, others: Counter[tuple[boo
     alike = sum(count * 0.08 ** abs(digits - length) for (_, digits), count in others.items())
     signs = sum(count for (sign, _), count in others.items() if sign == negative)
     size = min(size, 2.5 * (alike + 0.3) / (others.total() + 0.3))
-    return max(size, 0.004) * min(1, 4 * (signs + 0.15) / (others.total() + 0.15))
-
-
-def _unlisted(options: Sequence[_Option], number: Number) -> float:
-    listed = sum(each.probability for each in number.alternatives) or number.confidence
-    return max(1 - listed, 0)
+    return max(size, 0.006) * min(1, 0.1 + 4 * signs / max(others.total(), 1))
 
 
 def _fit(options: Sequence[_Option]) -> float:
@@ -179,7 +184,8 @@ def _chosen(
 ) -> Number:
     shares: dict[float | str, float] = defaultdict(float)
     best: dict[float | str, tuple[float, _Option]] = {}
-    unlisted = _unlisted([], number) * _UNLISTED * usual
+    listed = sum(each.probability for each in number.alternatives) or number.confidence
+    unlisted = max(1 - listed, 0) * _UNLISTED * usual
     for options, belief in zip(explained, beliefs.tolist(), strict=True):
         for each in options:
             share = belief * each.probability * each.likelihood / (_fit(options) + unlisted + 1e-12)
