@@ -1,6 +1,9 @@
 """A convolutional network, trained on cross-entropy by back-propagation.
 
-Three stages of convolutions, each stage pooled once, lead to a dense layer and to the scores.
+Three stages of convolutions, each stage pooled once, lead to a dense layer and to the scores. Every
+hidden layer is relu(batch_norm(max_pool(convolve(x))) + bias). Each step distorts a batch,
+back-propagates its loss, and moves the kernels by Muon and all else by Adam. Once trained, each
+batch normalisation is folded into its layer's kernel and bias, which leaves `forward` below.
 """
 
 from collections.abc import Iterator
@@ -23,8 +26,6 @@ from digitpad.core.settings import setting
 from digitpad.core.threads import blocks, share_out
 from digitpad.features.contract import Layout, Learnt
 
-_PART, _SMALL_PART = 64, 32  # of a batch: digits that go to one core, and are normalised together
-_LARGE_IMAGE = 400  # pixels, from which the smaller part is quicker
 _PLAIN_SHARE = 0.25  # of each batch is left undistorted, as the digits to be read will be
 _OUTPUT_RATE = 0.2  # Adam's rate, for the biases and the last layer, as a share of Muon's
 _SCORED_PIXELS = 1 << 14  # at a time, so that the layers' outputs stay in the cache
@@ -52,6 +53,9 @@ class Cnn(Classifier):
     distortion: float = setting(1.0, "How far training digits are warped; 0 is never.", 0.0, 3.0)
     rate: float = setting(0.05, "The size of the largest steps downhill.", 1e-4, 1.0)
     batch: int = setting(128, "Digits looked at for each step.", 8, 512)
+    ghost_batch: int = setting(
+        64, "The most digits of a batch that are normalised together, on one core.", 8, 512
+    )
 
     def check(self, layout: Layout) -> None:
         layout.grid(self.name)
@@ -76,7 +80,7 @@ class Cnn(Classifier):
         size = min(self.batch, n)
         steps = -(-self.passes(n) * n // size)
         curve = LossCurve(report, steps, lambda: {"shape": np.array(shape), **network.learned()})
-        parts = blocks(size, _PART if data.layout.width < _LARGE_IMAGE else _SMALL_PART)
+        parts = blocks(size, self.ghost_batch)
         generators = rng.spawn(len(parts))
 
         def learn(task: tuple[np.ndarray, np.random.Generator]) -> Gradients:
@@ -139,17 +143,14 @@ class Cnn(Classifier):
         for index, out in enumerate(forward(learned, image[None])):
             side, pool = len(learned[f"kernel{index}"]), learned["pools"][index]
             if side == 1:
-                layers.append(Layer("Dense layer", out.ravel()))
+                layers.append(Layer("Dense", out.ravel()))
                 continue
             # A filter reaches side // 2 units each way, and pooling then joins neighbours.
             size, start = size + (side + pool - 2) * stride, start - side // 2 * stride
             stride = stride * pool
             field = ReceptiveField(*(tuple(each.tolist()) for each in (size, stride, start)))
-            layers.append(Layer(f"Convolution {index + 1}", out[0].transpose(2, 0, 1), field))
-        note = (
-            "Each small map shows where one filter found its pattern. Later filters look at the "
-            "maps before them, and so see more of the digit."
-        )
+            layers.append(Layer(f"Conv {index + 1}", out[0].transpose(2, 0, 1), field))
+        note = "Each map shows where one filter found its pattern. Later ones see more of the ink."
         scores = Layer("Scores", case.scores, captions=case.names)
         return [Layers("Layers", image, [*layers, scores], note)]
 

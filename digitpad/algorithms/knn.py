@@ -94,7 +94,7 @@ class Knn(Classifier):
         neighbours = _stored(learned, shown)
         distances = np.linalg.norm(neighbours - case.x, axis=1)
         captions = [
-            f"{case.names[label]}, {distance:.3g} away"
+            f"{case.names[label]}\n{distance:.3g} away"
             for label, distance in zip(learned["labels"][shown], distances, strict=True)
         ]
         note = "The nearest training digits, each of which votes for its own label."

@@ -84,7 +84,7 @@ class Mlp(Classifier):
         parameters = [array for layer in layers for array in layer]
         adam = Adam(parameters, min(self.decay, 0.5 / self.rate))
         size = min(self.batch, len(data.y))
-        steps = self._steps(len(data.y), size)
+        steps = self.steps(len(data.y), size)
         curve = LossCurve(report, steps, lambda: _stored(layers, inputs))
         halves = 1 + (size * sum(array.size for array in parameters) > _WORTH_SHARING)
         parts = list(zip(blocks(size, -(-size // halves)), rng.spawn(halves), strict=False))
@@ -150,7 +150,7 @@ class Mlp(Classifier):
             d_outputs = weights @ (d_outputs * self._slope(outputs))
         votes = hidden[0] * d_outputs
         deciding = np.argsort(-np.abs(votes), kind="stable")[:_DECIDING]
-        shown = [Layer(f"Hidden layer {i}", outputs) for i, outputs in enumerate(hidden, 1)]
+        shown = [Layer(f"Hidden {i}", outputs) for i, outputs in enumerate(hidden, 1)]
         patterns = case.draw(learned["weights0"].T, True)
         shown[0] = replace(shown[0], weights=patterns)
         return [
@@ -158,15 +158,14 @@ class Mlp(Classifier):
                 "Layers",
                 case.draw(case.x[None], False)[0],
                 [*shown, Layer("Scores", scores, captions=case.names)],
-                "Each hidden unit looks for one pattern in the whole digit, and the scores weigh "
-                "what the units found.",
+                "Each hidden unit looks for one pattern, and the scores weigh what they found.",
             ),
             Evidence(
                 "Deciding units",
                 patterns[deciding],
                 [f"Unit {unit + 1}" for unit in deciding],
                 votes[deciding],
-                f"For {case.names[answer]} over {case.names[rival]}",
+                f"Pull for {case.names[answer]} over {case.names[rival]}",
                 "+.1f",
                 signed=True,
                 note="The patterns that the most influential hidden units look for.",
@@ -189,7 +188,7 @@ class Mlp(Classifier):
             return outputs > 0
         return 1 - outputs * outputs if self.activation == "tanh" else outputs * (1 - outputs)
 
-    def _steps(self, samples: int, batch: int) -> int:
+    def steps(self, samples: int, batch: int) -> int:
         if isinstance(self.epochs, int):
             return -(-self.epochs * samples // batch)
         return max(_EPOCHS * samples // batch, _FEWEST_STEPS)

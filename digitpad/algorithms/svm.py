@@ -207,10 +207,9 @@ class Svm(Classifier):
             terms += (sign * pulls[strongest]).tolist()
             captions += [case.names[own]] * len(strongest)
         images = case.draw(learned["vectors"][shown] / learned["scale"] + learned["centre"], False)
-        label = f"For {case.names[answer]} over {case.names[rival]}"
+        label = f"Pull for {case.names[answer]} over {case.names[rival]}"
         note = (
-            "The training digits that pull hardest between the two best answers. Each pulls by "
-            "its own weight times its likeness to this digit."
+            "The training digits that pull hardest, each by its weight times its likeness to this."
         )
         return [Evidence("Support vectors", images, captions, terms, label, "+.2f", note=note)]
 

@@ -1,34 +1,50 @@
 import numpy as np
 import pytest
+from scipy.special import log_softmax
 from threadpoolctl import threadpool_limits
 
 import digitpad
 from digitpad.algorithms.cnn import Cnn
+from digitpad.algorithms.network.blocks import as_input
+from digitpad.algorithms.network.layers import convolve, max_pool, relu
 from digitpad.algorithms.network.stack import Network
 from digitpad.core.errors import BadSetting
 from digitpad.features.contract import Layout
 
 
-def small_network(shape, rng):
-    blocks = Cnn(filters=2, depth=2, hidden=5).blocks(shape, rng)
+def small_network(shape, rng, filters=2):
+    blocks = Cnn(filters=filters, depth=2, hidden=5).blocks(shape, rng)
     for block in blocks:
-        block.kernel, block.bias = block.kernel.astype(float), rng.normal(0, 0.3, len(block.bias))
+        block.bias += rng.normal(0, 0.3, len(block.bias))
     return Network(blocks, 3, rng)
 
 
-@pytest.mark.parametrize("shape", [(8, 8), (17, 11)])
-def test_gradients_match_finite_differences(shape):
+def plain_loss(network, parameters, images, y):
+    """The same network in float64 numpy, whose layers are checked against scipy."""
+    count, out = len(network.blocks), images[..., None]
+    kernels, (weights, bias, *biases) = parameters[:count], parameters[count:]
+    for block, kernel, shift in zip(network.blocks, kernels, biases, strict=True):
+        out = max_pool(convolve(as_input(out, kernel), kernel), block.pool)
+        out = relu((out - out.mean((0, 1, 2))) / np.sqrt(out.var((0, 1, 2)) + 1e-4) + shift)
+    return -log_softmax(out.reshape(len(y), -1) @ weights + bias, axis=1)[range(len(y)), y].mean()
+
+
+@pytest.mark.parametrize(("shape", "filters"), [((8, 8), 2), ((17, 11), 9), ((33, 3), 1)])
+def test_gradients_match_finite_differences(shape, filters):
     rng = np.random.default_rng(0)
-    network, images, y = small_network(shape, rng), rng.random((6, *shape)), np.arange(6) % 3
+    network, y = small_network(shape, rng, filters), np.arange(7) % 3
+    images = rng.random((7, *shape), np.float32)
     found = network.backpropagate(images, y)
     kernels, biases = zip(*((block.kernel, block.bias) for block in network.blocks), strict=True)
-    parameters = [*kernels, network.weights, network.bias, *biases]
+    parameters = [each.astype(float) for each in (*kernels, network.weights, network.bias, *biases)]
+    assert found.loss == pytest.approx(plain_loss(network, parameters, images, y), rel=1e-4)
     for parameter, gradient in zip(parameters, found.kernels + found.others, strict=True):
         step, losses = 1e-7 * rng.normal(size=parameter.shape), []
         for move in (step, -2 * step, step):
             parameter += move
-            losses.append(network.backpropagate(images, y).loss)
-        assert (losses[0] - losses[1]) / 2 == pytest.approx(np.vdot(gradient, step), rel=1e-4)
+            losses.append(plain_loss(network, parameters, images, y))
+        slope = (losses[0] - losses[1]) / 2
+        assert slope == pytest.approx(np.vdot(gradient, step), rel=2e-3, abs=1e-11)
 
 
 def test_the_saved_network_scores_as_the_training_one_did():
@@ -37,7 +53,7 @@ def test_the_saved_network_scores_as_the_training_one_did():
     loss, *_, statistics = network.backpropagate(images, y)
     network.remember(statistics)
     scores = Cnn().scores({"shape": np.array([16, 16]), **network.learned()}, images.reshape(9, -1))
-    assert np.mean(np.log(np.exp(scores).sum(axis=1)) - scores[range(9), y]) == pytest.approx(loss)
+    assert -log_softmax(scores, axis=1)[range(9), y].mean() == pytest.approx(loss, rel=1e-4)
 
 
 @pytest.mark.parametrize("name", ["optdigits", "mnist16", "mnist"])

@@ -1,18 +1,20 @@
 """The figures of docs/classifiers.md: python -m tests.benchmarks.classifiers PART [ALGORITHM...]
 
-The part `canvas` needs the reference data.
+The part `canvas` needs the reference data, and `sprint` needs PyTorch.
 """
 
 import argparse
 import time
 import tracemalloc
+from functools import partial
 
 import numpy as np
 
 import digitpad
 from tests.reference import drawings, reference
 
-CLASSIFIERS = ["naive-bayes", "lda", "softmax", "lasso", "linear-svm", "svm", "mlp"]
+CLASSIFIERS = ["naive-bayes", "lda", "softmax", "lasso", "linear-svm", "svm", "knn", "mlp", "cnn"]
+SHOWN = [15_000, 20_000, 30_000, 40_000, 50_000, 60_000, 90_000, 120_000, 180_000]  # digits
 
 
 def mnist(names):
@@ -46,9 +48,37 @@ def canvas(names):
             print(f"{name}, {data.title}: {np.mean(right):.1%}", flush=True)
 
 
+def sprint(_):
+    """Time to 99.3% on MNIST: each recipe's shortest run to reach it, in the median of three."""
+    from tests.benchmarks.torch_peers import torch_cnn
+
+    data = digitpad.load_dataset("mnist")
+    recipes = {
+        "digitpad": lambda part, seed, passes: digitpad.train(
+            "cnn", part, seed=seed, calibrate=False, epochs=passes
+        ),
+        "PyTorch with Adam": torch_cnn,
+        "PyTorch with Muon": partial(torch_cnn, muon=True),
+    }
+    for name, recipe in recipes.items():
+        recipe(data.limited(300), 0, 1)
+        for shown in SHOWN:
+            passes, runs = -(-shown // len(data)), []
+            part = data.limited(shown // passes)
+            for seed in range(3):
+                started = time.perf_counter()
+                model = recipe(part, seed, passes)
+                seconds = time.perf_counter() - started
+                runs.append((seconds, np.mean(model.predict(data.test.images) == data.test.labels)))
+            seconds, accuracy = np.median(runs, axis=0)
+            print(f"{name}: {shown:,} digits shown, {seconds:.1f} s, {accuracy:.2%}", flush=True)
+            if accuracy >= 0.993:
+                break
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["mnist", "canvas"])
+    parser.add_argument("part", choices=["mnist", "canvas", "sprint"])
     parser.add_argument("algorithms", nargs="*", default=CLASSIFIERS)
     options = parser.parse_args()
-    {"mnist": mnist, "canvas": canvas}[options.part](options.algorithms)
+    {"mnist": mnist, "canvas": canvas, "sprint": sprint}[options.part](options.algorithms)

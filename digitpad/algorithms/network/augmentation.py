@@ -1,5 +1,7 @@
 """The same digits as another hand might have written them."""
 
+from functools import lru_cache
+
 import numpy as np
 
 # Standard deviations at strength 1, with the image running from -1 to 1.
@@ -11,32 +13,28 @@ def distorted(
     images: np.ndarray, strength: float, binary: bool, rng: np.random.Generator
 ) -> np.ndarray:
     """Each of (n, rows, columns) images turned, slanted, stretched, moved and bent at random."""
+    from digitpad.algorithms.compiled.convolutions import bilinear
+
     n, rows, columns = images.shape
-    down, across = np.indices((rows, columns), dtype=np.float32).reshape(2, -1)
-    y, x = (2 * down + 1) / rows - 1, (2 * across + 1) / columns - 1
-    terms = np.stack([np.ones_like(x), y, x, y * y - 0.33, x * y, x * x - 0.33])
-    # A pixel's move, down and across, is a random quadratic in its position.
+    # A pixel is read from a random quadratic in its position, down and across, that is near itself.
     spreads = [[_MOVE, _STRETCH, 0, *[_BEND] * 3], [_MOVE, _SLANT, _STRETCH, *[_BEND] * 3]]
-    weights = rng.normal(0, np.array(spreads)[:, None], (2, n, len(terms)))
-    turn = rng.normal(0, _TURN, n)
+    weights = rng.standard_normal((2, n, 6)) * (strength * np.array(spreads)[:, None])
+    turn = rng.normal(0, strength * _TURN, n)
     weights[0, :, 2] += turn
     weights[1, :, 1] -= turn
-    moves = (strength * weights).astype(np.float32) @ terms
-    warped = _sampled(images, down + moves[0] * (rows / 2), across + moves[1] * (columns / 2))
+    for axis, side in enumerate((rows, columns)):  # add the position itself, and count in pixels
+        weights[axis, :, 1 + axis] += 1
+        weights[axis] *= side / 2
+        weights[axis, :, 0] += (side - 1) / 2
+    warped = bilinear(images, *(weights.astype(np.float32) @ _terms(rows, columns)))
     if binary:
-        warped = (warped > rng.uniform(*_LEVELS, (n, 1))).astype(np.float32)
+        warped = (warped > rng.uniform(*_LEVELS, (n, 1)).astype(np.float32)).astype(np.float32)
     return warped.reshape(images.shape)
 
 
-def _sampled(images: np.ndarray, down: np.ndarray, across: np.ndarray) -> np.ndarray:
-    """Bilinear values at (n, points) positions, with paper beyond the edges."""
-    n, rows, columns = images.shape
-    padded = np.zeros((n, rows + 3, columns + 3), dtype=np.float32)
-    padded[:, 1:-2, 1:-2] = images
-    down, across = np.clip(down + 1, 0, rows + 1), np.clip(across + 1, 0, columns + 1)
-    top, left = np.floor(down), np.floor(across)
-    corner = (top * (columns + 3) + left).astype(np.intp) + np.arange(n)[:, None] * padded[0].size
-    pixels = padded.ravel()
-    a, b, c, d = (pixels[offset:].take(corner) for offset in (0, 1, columns + 3, columns + 4))
-    upper, lower = a + (b - a) * (across - left), c + (d - c) * (across - left)
-    return upper + (lower - upper) * (down - top)
+@lru_cache(maxsize=4)
+def _terms(rows: int, columns: int) -> np.ndarray:
+    """(6, pixels): the terms of a quadratic, with the image running from -1 to 1."""
+    down, across = np.indices((rows, columns), dtype=np.float32).reshape(2, -1)
+    y, x = (2 * down + 1) / rows - 1, (2 * across + 1) / columns - 1
+    return np.stack([np.ones_like(x), y, x, y * y - 0.33, x * y, x * x - 0.33])

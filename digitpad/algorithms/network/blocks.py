@@ -1,11 +1,11 @@
-"""One layer of a convolutional network while it trains: convolve, pool, normalise, ReLU."""
+"""One layer of a convolutional network while it trains: convolve, pool, batch norm, ReLU."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from digitpad.algorithms.network import layers
 from digitpad.algorithms.network.layers import Pool
+from digitpad.algorithms.network.patches import Patches, patches_of
 
 _RECENT = 0.05  # the newest batch's share in the running mean and deviation
 
@@ -13,10 +13,11 @@ _RECENT = 0.05  # the newest batch's share in the running mean and deviation
 class Pass(NamedTuple):
     """What a block made of some samples, all of which its gradients need."""
 
-    x: np.ndarray
-    convolved: np.ndarray
-    pooled: np.ndarray
-    standard: np.ndarray
+    shape: tuple[int, ...]  # of its input
+    patches: Patches
+    padded: np.ndarray  # that input with its margin, flat
+    pooled: np.ndarray  # (tiles, filters and any spare lanes)
+    winners: np.ndarray  # the place of each of those values in its tile
     statistics: np.ndarray  # (2, filters): the mean and the deviation
     out: np.ndarray
 
@@ -30,22 +31,38 @@ class Block:
         self._statistics = np.zeros((2, len(self.bias)), kernel.dtype)
 
     def forward(self, x: np.ndarray) -> Pass:
-        convolved = layers.convolve(as_input(x, self.kernel), self.kernel)
-        pooled = layers.max_pool(convolved, self.pool)
-        standard, *statistics = layers.standardise(pooled)
-        out = layers.relu(standard + self.bias)
-        return Pass(x, convolved, pooled, standard, np.array(statistics), out)
+        from digitpad.algorithms.compiled.convolutions import batch_norm_relu, convolve_and_pool
+
+        images, filters = as_input(x, self.kernel), len(self.bias)
+        patches = patches_of(images.shape, len(self.kernel), self.pool)
+        padded, grouped = patches.blank(), patches.grouped(self.kernel)
+        patches.within(padded)[:] = images
+        pooled = np.full((len(patches.corners), grouped[:, 0].size), -np.inf, np.float32)
+        winners = np.zeros(pooled.shape, np.uint32)
+        where = patches.corners, patches.places, patches.taps
+        convolve_and_pool(padded, *where, grouped, pooled, winners)
+        out, statistics = np.empty((len(pooled), filters), "f"), np.empty((2, filters), "f")
+        batch_norm_relu(pooled, self.bias, statistics, out)
+        out = out.reshape(len(x), *patches.tiles, filters)
+        return Pass(x.shape, patches, padded, pooled, winners, statistics, out)
 
     def backward(self, seen: Pass, d_out: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The gradients for the block before, if there is one, the kernel and the bias."""
-        x, d_standard = as_input(seen.x, self.kernel), d_out * (seen.out > 0)
-        d_bias = layers.channel_sums(d_standard)
-        d_pooled = layers.standardise_gradient(seen.standard, seen.statistics[1], d_standard)
-        d_convolved = layers.max_pool_gradient(seen.convolved, self.pool, seen.pooled, d_pooled)
-        if self._first:
-            return np.empty(0), layers.kernel_gradient(x, self.kernel, d_convolved), d_bias
-        d_x, d_kernel = layers.convolve_gradients(x, self.kernel, d_convolved)
-        return d_x.reshape(seen.x.shape), d_kernel, d_bias
+        from digitpad.algorithms.compiled.convolutions import (
+            batch_norm_relu_gradient,
+            convolution_gradients,
+        )
+
+        patches, d = seen.patches, d_out.copy().reshape(-1, len(self.bias))
+        d_bias = batch_norm_relu_gradient(
+            seen.pooled, seen.statistics, seen.out.reshape(d.shape), d
+        )
+        filters = patches.in_pieces(self.kernel)
+        d_filters, d_x = np.zeros_like(filters), seen.padded[:0] if self._first else patches.blank()
+        where = patches.corners, seen.winners, patches.pieces
+        convolution_gradients(seen.padded, *where, filters, d, d_filters, d_x)
+        d_x = d_x if self._first else patches.within(d_x).reshape(seen.shape)
+        return d_x, patches.as_kernel(d_filters).reshape(self.kernel.shape), d_bias
 
     def remember(self, statistics: np.ndarray) -> None:
         """Add a batch's mean and deviation to the running ones."""
