@@ -1,5 +1,6 @@
 """A page of a PDF as pixels. pdfium is not thread-safe, so one thread has it at a time."""
 
+import io
 import math
 import threading
 from collections.abc import Iterator
@@ -44,6 +45,15 @@ class PdfPage:
             return bitmap.to_pil().convert(mode).resize((width, height))
         finally:
             bitmap.close()
+
+    def alone(self) -> bytes:
+        """As a PDF of its own."""
+        from pypdfium2 import PdfDocument
+
+        with PdfDocument.new() as single:
+            single.import_pages(self._document, [self._index])
+            single.save(content := io.BytesIO())
+        return content.getvalue()
 
     @cached_property
     def _page(self) -> Any:

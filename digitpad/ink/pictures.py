@@ -2,6 +2,7 @@
 
 import copy
 import importlib
+import io
 import math
 import os
 import warnings
@@ -118,6 +119,19 @@ def count_pages(source: Source | IO[bytes], name: str = "") -> int:
     return pages
 
 
+def one_page(path: PathLike, page: int) -> bytes:
+    """A file that holds only this page, with the same pixels."""
+    name = f"page {page + 1} of {path}" if page else str(path)
+    with _opened(path, name, page) as image:
+        _check_size(image.size, name)
+        if isinstance(image, PdfPage):
+            return image.alone()
+        if image.format != "TIFF":
+            return Path(path).read_bytes()
+        _plain(image, "L").save(content := io.BytesIO(), "PNG", compress_level=1)
+        return content.getvalue()
+
+
 def is_picture_file(path: PathLike) -> bool:
     """Whether its content begins as a picture or a PDF does, whole or not."""
     with suppress(OSError), Path(path).open("rb") as file:
@@ -175,7 +189,7 @@ def _identified(file: IO[bytes], name: str) -> Image.Image:
     try:
         return Image.open(file, formats=_formats())
     except UnidentifiedImageError as error:
-        cause = "it is not a PDF, nor a PNG, JPEG, HEIC, AVIF, WebP, BMP, TIFF or GIF picture"
+        cause = "it is not a PNG, JPEG, HEIC, AVIF, WebP, BMP, TIFF or GIF picture, nor a PDF"
         if kind := _undecodable_kind(file):
             cause = f"this installation has no decoder for {kind}; save the photo as a JPEG"
             cause += ", or run: pip install pillow-heif" if kind == "HEIC" else ""

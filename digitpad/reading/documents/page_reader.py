@@ -3,15 +3,15 @@
 import math
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import IO
+from dataclasses import dataclass, field, replace
+from typing import IO, Self
 
 import numpy as np
 from PIL import Image
 
 from digitpad.core.errors import BadData, BadSetting, DigitpadError
 from digitpad.core.progress import Watch, unwatched
-from digitpad.ink.pictures import Picture, Source
+from digitpad.ink.pictures import Picture, Source, one_page
 from digitpad.model.model import Model
 from digitpad.reading.documents.forms.form import Form
 from digitpad.reading.documents.page import Page
@@ -29,6 +29,7 @@ class PageReader:
     within: Box | None = None  # in the pixels of the page after `turn`
     model: Model | None = None
     turn: int | None = None  # degrees anticlockwise; None: each page finds its own
+    form_picture: bytes | None = field(default=None, repr=False)  # in place of the form's file
 
     def __post_init__(self) -> None:
         if self.tables and self.form:
@@ -36,12 +37,23 @@ class PageReader:
         if self.turn is not None and self.turn % 90:
             raise BadSetting(f"A page is turned by 0, 90, 180 or 270 degrees, not by {self.turn}.")
 
+    def prepare(self) -> None:
+        """Raise now whatever is wrong with the form's picture."""
+        if self.form:
+            from digitpad.reading.documents.forms.form_reader import form_reader
+
+            form_reader(self.form, self.form_picture)
+
+    def self_contained(self) -> Self:
+        """For another machine, which has none of our files."""
+        return replace(self, form_picture=one_page(self.form.picture, 0)) if self.form else self
+
     def read(
         self, source: Source | IO[bytes], page: int = 1, watch: Watch = unwatched, name: str = ""
     ) -> Page:
         """A page that cannot be read has an `error`. The result holds no pixels."""
         file = name or (str(source) if isinstance(source, str | os.PathLike) else "")
-        called = f"page {page} of {file}" if page > 1 else file
+        called = page_name(file, page)
         try:
             read = self._read(Picture(source, name=called, page=page - 1), called, watch)
         except DigitpadError as error:
@@ -56,14 +68,13 @@ class PageReader:
             return page
         reading = reader.read(picture, self.within, self.turn).without_ink()
         size = picture.size[::-1] if reading.turn % 180 else picture.size
-        reading = replace(reading, numbers=tuple(map(_without_ink, reading.numbers)))
         return Page.of(reading, file="", size=size, tables=() if self.tables else None)
 
     def _read_tables(self, picture: Picture, reader: NumberReader, watch: Watch) -> Page | None:
         from digitpad.reading.documents.tables.reading import read_tables
 
-        picture, turn = self._wanted_part(picture), self.turn
-        if turn is None:
+        picture, turn = self._wanted_part(picture), self.turn or 0
+        if self.turn is None and self.within is None:  # a part is read as it lies
             picture = picture.turned(turn := reader.turn_of(picture))
         tables = read_tables(picture, reader, watch)
         page = Page("", 0, False, turn=turn % 360, file="", size=picture.size)
@@ -74,7 +85,7 @@ class PageReader:
     ) -> Page:
         from digitpad.reading.documents.forms.form_reader import form_reader
 
-        sheet = form_reader(form).read(self._wanted_part(picture), reader, watch)
+        sheet = form_reader(form, self.form_picture).read(self._wanted_part(picture), reader, watch)
         if sheet is None:
             raise BadData(f"Cannot read {called or 'the picture'}: it is not a sheet of this form.")
         fields = sheet.fields
@@ -103,6 +114,10 @@ class PageReader:
         return Picture(paper)
 
 
+def page_name(file: str, page: int) -> str:
+    return f"page {page} of {file}" if page > 1 else file
+
+
 def with_tables(page: Page, tables: Sequence[Table]) -> Page:
     """The page as these tables have it."""
     rows = [row for table in tables for row in table.cells[table.heading_rows :]]
@@ -115,20 +130,13 @@ def _as_reading(rows: Iterable[Sequence[Number]], turn: int, consistent: bool) -
     rows = list(rows)
     cells = [cell for row in rows for cell in row]
     lines = [[cell for cell in row if _is_number(cell.text)] for row in rows]
-    numbers = tuple(cell for line in lines for cell in line)
-    return Reading(
-        "\n".join(" ".join(cell.text for cell in line) for line in lines if line),
-        math.prod(cell.confidence for cell in cells),
-        bool(numbers) and consistent and all(cell.sure for cell in cells),
-        tuple(character for number in numbers for character in number.characters),
-        numbers=numbers,
-        turn=turn % 360,
+    reading = Reading.of_lines(lines, turn=turn % 360)
+    return replace(
+        reading,
+        confidence=math.prod(cell.confidence for cell in cells),
+        sure=reading.sure and consistent and all(cell.sure for cell in cells),
     )
 
 
 def _is_number(text: str) -> bool:
     return any(map(str.isdigit, text)) and not any(map(str.isalpha, text))
-
-
-def _without_ink(number: Number) -> Number:
-    return replace(number, characters=tuple(replace(each, ink=None) for each in number.characters))

@@ -46,6 +46,7 @@ def field_ink(marks: Marks, printed: np.ndarray, has_sign: bool) -> FieldInk:
     is_scrap = marks.share_in(window.ruling.mask(marks.labels.shape, 4)) > 0.9
     written &= ~is_scrap
     is_own = written & marks.is_inside
+    is_own |= is_scrap & ~printed & _are_points(marks, is_own & marks.is_large)
     doubtful = bool((written & marks.is_large & (inside > 0.3) & (inside < 0.6)).any())
     own = is_own[marks.labels]
     if not (is_own & marks.is_large).any():
@@ -103,6 +104,18 @@ def _by_box(marks: Marks, is_own: np.ndarray) -> list[np.ndarray]:
     return [part & (first <= at <= last) for at, part in enumerate(parts)]
 
 
+def _are_points(marks: Marks, is_digit: np.ndarray) -> np.ndarray:
+    """Marks like a decimal point that is written on the rule: dark, round, and among the digits."""
+    left, top, width, height, _ = marks.stats.T
+    if marks.window.ruling.boxes or not is_digit.any():
+        return np.zeros_like(is_digit)
+    tall, foot = height[is_digit].max(), (top + height)[is_digit].max()
+    is_among = (left > left[is_digit].min() - 0.6 * tall) & (left < left[is_digit].max())
+    is_round = (np.minimum(width, height) >= 4) & (np.maximum(width, height) < 0.35 * tall)
+    is_dark = marks.share_in(marks.dark > 0.75 * marks.pen) > 0.15
+    return marks.is_ink & is_among & is_round & is_dark & (np.abs(top - foot) < 0.3 * tall)
+
+
 def _with_its_rules(marks: Marks, own: np.ndarray) -> np.ndarray | None:
     """Writing that meets a level rule as it lies there, since erasing may have cut its strokes."""
     ruled = marks.window.ruling.mask(own.shape, 3, upright=False)
@@ -139,6 +152,7 @@ def _is_smudged(marks: Marks, columns: slice = slice(None)) -> bool:
     """Whether a place with no mark has something too faint, or too much grain, to be sure of."""
     core = cv2.erode(marks.window.inside.astype(np.uint8), bar(13, 13)) > 0
     faint = (marks.dark > max(0.6 * marks.floor, 0.18 * marks.strength)) & core
+    faint &= ~marks.window.ruling.mask(faint.shape, 5)
     faint &= ~near(marks.is_ink[marks.labels] | marks.window.unruled & (marks.dark > marks.floor))
     stats = cv2.connectedComponentsWithStats(faint[:, columns].astype(np.uint8))[2][1:]
     return bool((stats[:, 3] > 0.25 * marks.window.unit).any()) or marks.noise > 0.06

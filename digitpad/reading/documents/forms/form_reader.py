@@ -1,5 +1,6 @@
 """Reading a sheet of a form: aligned, cut into fields, read, and held to its types and checks."""
 
+import io
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -88,20 +89,21 @@ class FormReader:
             fields.update(zip(check.fields, settled, strict=True))
 
 
-def form_reader(form: Form) -> FormReader:
+def form_reader(form: Form, picture: bytes | None = None) -> FormReader:
     """Prepared once for a whole stack, and again if the form's picture changes."""
+    if picture is not None:
+        return _prepared(form, picture, None)
     try:
-        found = form.picture.stat()
-        return _prepared(form, found.st_mtime_ns, found.st_size)
+        return _prepared(form, None, form.picture.stat().st_mtime_ns)
     except OSError as error:
-        raise BadFile(
-            f"Cannot read the form's picture {form.picture}: {error.strerror}."
-        ) from error
+        cause = error.strerror
+        raise BadFile(f"Cannot read the form's picture {form.picture}: {cause}.") from error
 
 
 @lru_cache(maxsize=2)
-def _prepared(form: Form, changed: int, size: int) -> FormReader:
-    return FormReader(form, Picture(form.picture, name=f"the form's picture {form.picture}"))
+def _prepared(form: Form, picture: bytes | None, changed: int | None) -> FormReader:
+    source = form.picture if picture is None else io.BytesIO(picture)
+    return FormReader(form, Picture(source, name=f"the form's picture {form.picture}"))
 
 
 def _grey(picture: Picture) -> np.ndarray:
@@ -116,7 +118,7 @@ def _read_ink(ink: FieldInk, reader: NumberReader) -> Number:
     if not ink.glyphs:
         return Number("", None, _SURELY_BLANK, True, _NOWHERE, (Alternative("", _SURELY_BLANK),))
     number = _agreed([reader.read_cell(picture) for picture in ink.pictures()])
-    if ink.in_boxes and reader.model is None:
+    if ink.in_boxes and reader.namer is None:
         number = with_votes(number, ink.glyphs)
     # Someone wrote here, so a reader that sees no number is not taken at its word.
     tall = any(len(glyph) > 0.5 * glyph.shape[1] for glyph in ink.glyphs)
