@@ -29,6 +29,7 @@ from digitpad.data import semeion
 from digitpad.gui.compare import study_results
 from digitpad.gui.draw.examples import example
 from digitpad.gui.page import PAGES
+from digitpad.gui.read import method_bar
 from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.dataset_picker import DatasetPicker
 from digitpad.reading.numbers import second_reader_file
@@ -198,6 +199,7 @@ class Walk:
             (QDesktopServices, "openUrl", lambda _: True),
             (semeion, "download", refuse),
             (second_reader_file, "download", refuse),
+            (method_bar, "design", lambda *_: None),
             (study_results, "run_study", refuse),
             (logging.getLogger("digitpad"), "error", note_fault),
             (sys, "excepthook", lambda kind, error, traceback: self.faults.append(error)),

@@ -4,28 +4,60 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QLocale, QTimer
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from digitpad.core.progress import Watch
-from digitpad.gui.jobs import Work
+from digitpad.gui.page import Page
+from digitpad.gui.read.desk import Desk
 from digitpad.gui.widgets import dialogs
-from digitpad.reading.numbers.notation import is_ambiguous
-from digitpad.reading.review.export import export_csv, export_workbook, left_out
-from digitpad.reading.review.ledger import Entry
+from digitpad.reading.review import exports
+from digitpad.reading.review.review import Review
 
 _KINDS = "Workbook for Excel or LibreOffice (*.xlsx);;CSV table (*.csv)"
 
 
-def ask_export(parent: QWidget, entries: Sequence[Entry]) -> Work | None:
-    """The work that saves them and returns what to tell the user; None if the user backs out."""
-    path = dialogs.save_path(parent, "Export the readings", "readings", _KINDS)
-    if path is None:
-        return None
-    thousands = None
-    example = next((entry.text for entry in entries if is_ambiguous(entry.text)), None)
-    if example and _is_workbook(path) and (thousands := _ask_thousands(parent, example)) is None:
-        return None
-    return partial(_export, path, list(entries), thousands)
+def export_list(page: Page, desk: Desk) -> None:
+    """With whatever another window has corrected by now."""
+
+    def look_at_marks() -> None:
+        reviews = desk.sheets.in_order()
+        as_text = not _is_workbook(path) and all(each.is_plain for each in reviews)
+        page.state.jobs.run(
+            lambda watch: None if as_text else exports.unsettled_mark(reviews),
+            lambda example: ask_later(example) if example else save(None),
+        )
+
+    def ask_later(example: str) -> None:
+        """Not from within the job's signal, since the question has an event loop of its own."""
+        QTimer.singleShot(0, page, partial(ask, example))
+
+    def ask(example: str) -> None:
+        if (thousands := _ask_thousands(page, example)) is not None:
+            save(thousands)
+
+    def save(thousands: bool | None) -> None:
+        work = partial(_export, path, desk.sheets.in_order(), thousands)
+        page.state.jobs.run(work, page.state.tell)
+
+    desk.leaving.emit()
+    if chosen := dialogs.save_path(page, "Export the readings", "readings", _KINDS):
+        path = chosen
+        desk.save(then=look_at_marks)
+
+
+def copy_list(page: Page, desk: Desk) -> None:
+    def lay_out() -> None:
+        reviews, point = desk.sheets.in_order(), QLocale.system().decimalPoint()
+        page.state.jobs.run(lambda watch: exports.clipboard_text(reviews, point), put)
+
+    def put(text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        page.state.tell("Copied the list. Paste it into a spreadsheet.")
+
+    desk.leaving.emit()
+    desk.save(then=lay_out)
 
 
 def _is_workbook(path: Path) -> bool:
@@ -47,13 +79,9 @@ def _ask_thousands(parent: QWidget, example: str) -> bool | None:
     return answers.get(box.clickedButton())
 
 
-def _export(path: Path, entries: Sequence[Entry], thousands: bool | None, watch: Watch) -> str:
-    results, sentences = [entry.result for entry in entries], [f"Saved {path}."]
-    if doubtful := sum(entry.doubtful for entry in entries):
-        sentences.append(f"Still to check: {doubtful:,}.")
-    if _is_workbook(path):
-        export_workbook(path, results, thousands)
-        sentences.append(left_out(results, thousands))
-    else:
-        export_csv(path, results)
-    return " ".join(sentences).strip()
+def _export(path: Path, reviews: Sequence[Review], thousands: bool | None, watch: Watch) -> str:
+    sentences = [f"Saved {path}."]
+    if doubts := sum(len(each.doubts) for each in reviews):
+        sentences.append(f"Still to check: {doubts:,}.")
+    export = exports.export_workbook if _is_workbook(path) else exports.export_csv
+    return " ".join([*sentences, *export(path, reviews, thousands)])

@@ -1,332 +1,329 @@
-"""The Read page."""
+"""The Read page: the sheets, the page on view, the cell to check and the grid of them all."""
 
+import re
 import uuid
 from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMimeData, QObject
+from PySide6.QtCore import QMimeData, QPoint
 from PySide6.QtGui import (
-    QAction,
     QDragEnterEvent,
+    QDragMoveEvent,
     QDropEvent,
     QGuiApplication,
     QImage,
-    QKeyEvent,
     QKeySequence,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QStackedWidget
 
-from digitpad.core.folders import bundled
-from digitpad.core.progress import Progress, Watch
-from digitpad.data.formats.pictures import PICTURE_SUFFIXES
-from digitpad.gui.data.dropped import local_paths
-from digitpad.gui.jobs import Work
+from digitpad.gui.data.dropped import accept_as_copy, local_paths
 from digitpad.gui.page import Page
-from digitpad.gui.read.correction import Checking
-from digitpad.gui.read.results import Results, on_one_line
+from digitpad.gui.read.cell_grid import CellGrid
+from digitpad.gui.read.checking import Checking
+from digitpad.gui.read.column_types import type_menu
+from digitpad.gui.read.desk import Desk
+from digitpad.gui.read.exporting import copy_list, export_list
+from digitpad.gui.read.method_bar import MethodBar
+from digitpad.gui.read.page_card import PageCard
+from digitpad.gui.read.reading_queue import ReadingQueue
+from digitpad.gui.read.scans import Scans, Source
+from digitpad.gui.read.second_reader_offer import SecondReaderOffer
+from digitpad.gui.read.sheet_view import SheetView, sheet_name
 from digitpad.gui.state import AppState
-from digitpad.gui.theme import PAD
+from digitpad.gui.theme import GAP, PAD
 from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.basics import (
     Card,
     ElidedLabel,
     EmptyState,
     action_button,
+    button,
     column,
+    label,
+    plain_tip,
     restyle,
     row,
 )
 from digitpad.gui.widgets.export import save_png
 from digitpad.gui.widgets.job_strip import JobStrip
-from digitpad.gui.widgets.split import side_by_side
-from digitpad.model.model import Model
-from digitpad.reading.documents.batch import list_pictures
-from digitpad.reading.numbers.result import Box
-from digitpad.reading.review.ledger import Entry, pasted_folder, read_entry
+from digitpad.gui.widgets.split import one_above_another, side_by_side
+from digitpad.ink.pictures import READABLE_SUFFIXES
+from digitpad.reading.review.samples import is_sample, samples
+from digitpad.reading.review.sheet import Method, pasted_folder
 
-_PATTERNS = " ".join(f"*{suffix}" for suffix in sorted(PICTURE_SUFFIXES))
-_PICTURES = f"Pictures ({_PATTERNS});;All files (*)"
-_KEYS = "Enter accepts, and goes on. Up and Down move through the list."
+_PATTERNS = " ".join(f"*{suffix}" for suffix in sorted(READABLE_SUFFIXES))
+_PICTURES = f"Pictures and PDFs ({_PATTERNS});;All files (*)"
+_KEYS = QKeySequence.StandardKey
 
 
 class ReadPage(Page):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self.setAcceptDrops(True)
-        self.results = Results(state)
-        self.checking = Checking(state)
-        self._waiting: list[Work] = []
-        self._batch: list[str] = []  # the files that the latest job has read
-        self._accepted: list[str] = []  # files, to go back through
+        self.desk = desk = Desk(state, self)
+        self._scans = Scans(state.jobs, self)
+        self.strip = JobStrip(self)
+        self.queue = ReadingQueue(state, desk, self.strip)
+        self.separate()
         self._lay_out()
-        self.results.changed.connect(self._show_current)
-        self.results.table.row_selected.connect(self._show_current)
-        self.results.table.row_activated.connect(lambda: self.checking.line.setFocus())
-        self.checking.corrected.connect(self.results.correct)
-        self.results.exporting.connect(self.checking.keep_typing)
-        self.checking.accepted.connect(self._accept)
-        self.checking.line.stepped.connect(self._step)
-        self.checking.line.installEventFilter(self)
-        self.checking.dragged.connect(self._read_part)
-        self.strip.busy_changed.connect(self._start_next)
-        state.current_changed.connect(self._name_model)
-        self._name_model()
+        for signal in (desk.changed, self.queue.changed, self._scans.loaded):
+            signal.connect(self._show_current)
+        self.methods.chosen.connect(self._read_as)
+        self.page_card.tables_wanted.connect(partial(self.methods.choose, Method(tables=True)))
+        self.page_card.view.picked.connect(self._to_line)
+        self.sheet_view.clicked.connect(self._to_line)
+        self.sheet_view.activated.connect(self._to_line)
+        self.checking.finished.connect(self._say_finished)
+        self.checking.line.stepped.connect(self.grid.step_row)
+        self.grid.typed.connect(self.checking.take_key)
+        self.grid.doubleClicked.connect(self._to_line)
+        self.grid.horizontalHeader().sectionClicked.connect(self._choose_type)
+        self.offer.installed.connect(self._use_second_reader)
         self._show_current()
 
-    def open(self, paths: Sequence[Path], within: Box | None = None) -> None:
+    def open(self, paths: Sequence[Path]) -> None:
         """Read files and folders, after any that are being read."""
         if paths:
-            self._queue(partial(_read_all, paths, self._model(), within))
+            self.queue.open(lambda: paths, self._method_for_new_files())
+
+    def open_samples(self) -> None:
+        for index, (paths, method) in enumerate(self.state.attempt(samples) or ()):
+            self.queue.open(paths.copy, method, shown=not index)
 
     def paste(self, data: QMimeData | None = None) -> None:
         data = data or QGuiApplication.clipboard().mimeData()
-        if not _has_pictures(data):
-            self.state.tell("There is no picture on the clipboard.")
-        elif paths := local_paths(data):
+        paths = local_paths(data) if data else []
+        if len(paths) == 1 and paths[0].suffix.lower() == ".json":
+            self.methods.use_form(paths[0])
+        elif paths:
             self.open(paths)
+        elif data and _is_text(data) and self.desk.cell:
+            self.checking.paste(data.text())
+        elif data and data.hasImage():
+            self.queue.open(partial(_saved, QImage(data.imageData())), self._method_for_new_files())
         else:
-            self._queue(partial(_read_pasted, QImage(data.imageData()), self._model()))
+            self.state.tell("There is no picture on the clipboard.")
 
     def closing(self) -> None:
-        self.checking.keep_typing()
-        self.results.flush()
+        self.desk.close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.offer.refresh()
+        self.desk.save()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _has_pictures(event.mimeData()):
-            event.acceptProposedAction()
+        if event.mimeData().hasImage() or local_paths(event.mimeData()):
+            accept_as_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.paste(event.mimeData())
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The line of text has the focus. It would take a pasted picture, and on X11 Ctrl+U."""
-        if not isinstance(event, QKeyEvent):
-            return False
-        if event.matches(QKeySequence.StandardKey.Paste):
-            return _has_pictures(QGuiApplication.clipboard().mimeData())
-        return QKeySequence(event.keyCombination()) == self._revert.shortcut()
+        if accept_as_copy(event):
+            self.paste(event.mimeData())
 
     def _lay_out(self) -> None:
-        keys = QKeySequence.StandardKey
-        files = self.command("Open pictures…", keys.Open, self._choose_files)
-        folder = self.command("Open a folder…", "Ctrl+Shift+O", self._choose_folder)
-        paste = self.command("Paste", keys.Paste, self.paste, "Read a picture from the clipboard")
-        samples = self.command("Try the samples", "Ctrl+T", self._open_samples)
-        self.separate()
-        self._whole = self.command("Read the whole picture", "F5", partial(self._read_part, None))
-        self._all = self.command(
-            "Read this part of every picture", "Shift+F5", self._read_all_again
-        )
-        self._built_in = self.command(
-            "Use the built-in model", "Ctrl+B", self._use_built_in, "And read the list again"
-        )
-        self.separate()
-        self._revert = self.command("Take back the correction", "Ctrl+U", self._take_back)
-        self._back = self.command(
-            "Back to the last one accepted", "Shift+Enter; Shift+Return", self._go_back
-        )
-        self._remove = self.command("Remove from the list…", "Ctrl+R", self._remove_current)
-        self.separate()
-        self._export = self.command("Export…", keys.Save, self.results.save)
-        self._clear = self.command("Clear the list…", "Ctrl+Shift+Del", self._clear_list)
-        self.separate()
-        self.strip = JobStrip(self)
-        self._part_buttons = [
-            action_button(self._all, "quiet", "This part of every picture"),
-            action_button(self._whole, "quiet", "Whole picture"),
+        """In the order of the menu."""
+        desk = self.desk
+        opening = [
+            self.command("Open…", _KEYS.Open, self._choose_files, "Open pictures or PDFs"),
+            self.command("Open a folder…", "Ctrl+D", self._choose_folder),
+            self.command("Paste", _KEYS.Paste, self.paste, "Read a picture from the clipboard"),
         ]
-        for button in self._part_buttons:
-            self.checking.header.addWidget(button)
-        self._samples = action_button(samples, "primary")
+        trying = self.command("Try the samples", "Ctrl+T", self.open_samples)
+        self._export = self.command("Export…", _KEYS.Save, partial(export_list, self, desk))
+        self._copy = self.command("Copy the list", "Ctrl+Shift+C", partial(copy_list, self, desk))
+        self.separate()
+        self.methods = MethodBar(self, desk)
+        self._own_model = self.command("Name digits with the model in use", "Ctrl+B", self._rename)
+        self._own_model.setCheckable(True)
+        self.offer = SecondReaderOffer(self)
+        self.separate()
+        self.checking = Checking(self, desk)
+        self.command("Next sheet", "PgDown", partial(desk.step_sheet, 1))
+        self.command("Previous sheet", "PgUp", partial(desk.step_sheet, -1))
+        self.command("Between the line and the grid", "F6", self._swap_focus)
+        self.separate()
+        self.page_card = PageCard(self, desk, self.queue)
+        self._type = self.command("Set the column's type…", "F3", self._choose_type)
+        self.separate()
+        self._remove = self.command("Remove from the list…", "Ctrl+R", self._remove_current)
+        self._clear = self.command("Clear the list…", "Ctrl+Shift+Del", self._clear_list)
+
+        self.sheet_view, self.grid = SheetView(desk), CellGrid(desk)
+        self._list_card = Card("Sheets", (self.sheet_view, 1))
+        self._list_card.header.addWidget(action_button(self._clear, "quiet", "Clear"))
+        self._error, self._failures = label(role="muted", wrap=True), ElidedLabel(role="muted")
+        restyle(self._failures, tone="bad")
+        self._grid_card = Card("Cells", self._error, (self.grid, 1))
+        self._grid_card.header.addWidget(self._failures, 5)
+        self._type_button = action_button(self._type, "quiet", "Column type…")
+        self._grid_card.header.addWidget(self._type_button)
+        cells = one_above_another((self.checking, 5), (self._grid_card, 8))
+        self._samples = action_button(trying, "primary")
         invitation = EmptyState(
-            "Drop pictures or a folder here",
-            "Photos and scans of handwritten numbers are read on this computer. You check the "
-            "unsure ones from the keyboard, and export the list for a spreadsheet.",
+            "Drop scans, photos, PDFs or a folder here",
+            "Handwritten numbers, tables and forms are read on this computer. You check only the "
+            "unsure cells, from the keyboard, and export a spreadsheet.",
             self._samples,
         )
         self._stack = QStackedWidget()
         self._stack.addWidget(Card("", (invitation, 1)))
-        self._stack.addWidget(self.checking)
-        self._model_name = ElidedLabel()
-        restyle(self._model_name, tone="caution")
-        self._built_in_button = action_button(self._built_in, "quiet")
-        self.results.add(self.strip)
-        opening = (action_button(each, text=each.text()) for each in (files, folder, paste))
+        self._stack.addWidget(side_by_side((self._list_card, 7), (self.page_card, 17), (cells, 24)))
+        self._model_button = button("", self._own_model.trigger, "quiet", "Use the number reader")
+        self.strip.setContentsMargins(PAD, 0, PAD, 0)
+        self.methods.setContentsMargins(PAD, 0, 0, 0)
         tools = row(
-            *opening, (self._model_name, 1), self._built_in_button, action_button(self._clear)
+            *(action_button(each, text=each.text()) for each in opening),
+            self.methods,
+            self._model_button,
+            (self.strip, 100),
+            None,
+            action_button(self._copy, text="Copy"),
+            action_button(self._export, text="Export…"),
         )
-        cards = side_by_side((self._stack, 4), (self.results, 3))
-        self.setLayout(column(tools, (cards, 1), gap=PAD))
+        self.setLayout(column(tools, (self._stack, 1), self.offer, gap=GAP))
 
-    def _model(self) -> Model | None:
-        return self.state.current.model if self.state.current else None
+    def _show_current(self) -> None:
+        desk, review = self.desk, self.desk.review
+        self._scans.want(sources := self._sources())
+        scan = self._scans.get(sources[0]) if sources else ""
+        for view in (self.sheet_view, self.grid, self.methods):
+            view.show_current()
+        self.page_card.show_current(scan)
+        self.checking.show_current(scan)
+        count, tables = len(desk.sheets.reviews), bool(review and review.sheet.page.tables)
+        self._list_card.describe(f"{count:,} sheet{'s' * (count != 1)}")
+        kind = "Table" if tables else "Numbers" if review and review.is_plain else "Fields"
+        self._grid_card.describe(kind if review else " ")
+        self._name_failures()
+        self._type_button.setVisible(tables)
+        self._type.setEnabled(tables)
+        self._model_button.setVisible(self.queue.model is not None)
+        for action in (self._export, self._copy):
+            action.setEnabled(bool(count))
+        for action in (self._clear, self._remove):
+            action.setEnabled(review is not None and not self.queue.busy)
+        if self._stack.currentIndex() != bool(sources) or self.focusProxy() is None:
+            self._stack.setCurrentIndex(bool(sources))
+            self.setFocusProxy(self.checking.line if sources else self._samples)
+            if self.isVisible():
+                self.setFocus()
 
-    def _name_model(self) -> None:
-        current = self.state.current
-        name = current.name if current and not current.built_in else ""
-        self._model_name.setText(name and f"Digits are read by '{name}', the model in use.")
-        self._built_in_button.setVisible(bool(name) and self.state.models[0].built_in)
-        self._enable()
+    def _name_failures(self) -> None:
+        review = self.desk.review
+        failures = [str(each.failure) for each in review.failures] if review else []
+        count = f"{len(failures)} checks fail" if len(failures) > 1 else "Fails"
+        self._failures.setText(f"{count}: {'; '.join(failures)}" if failures else "")
+        self._failures.setToolTip(plain_tip("\n".join(failures)))
+        self._error.setText((review and review.sheet.page.error) or "")
+        self._error.setVisible(bool(self._error.text()))
 
-    def _use_built_in(self) -> None:
-        self.state.choose(self.state.models[0])
-        for within, entries in groupby(self.results.entries, lambda entry: entry.within):
-            self.open([Path(entry.file) for entry in entries], within)
+    def _sources(self) -> list[Source]:
+        """The page to show, and the one that Enter will lead to."""
+        desk = self.desk
+        if desk.review is None:
+            return [Source(str(desk.opening))] if desk.opening else []
+        shown = desk.review.sheet
+        later = [each for each in desk.sheets.reviews.values() if each.sheet.id > shown.id]
+        doubtful = [each for each in later if each.doubts]
+        sheets = [
+            min((each.sheet for each in some), key=lambda sheet: sheet.id)
+            for some in (doubtful, later)
+            if some
+        ]
+        return list(map(Source.of, [shown, *sheets]))
+
+    def _method_for_new_files(self) -> Method:
+        self._to_line()
+        sample = self.desk.review and is_sample(self.desk.review.sheet)
+        return Method() if sample else self.methods.method
 
     def _choose_files(self) -> None:
-        self.open(dialogs.open_paths(self, "Open pictures", _PICTURES))
+        self.open(dialogs.open_paths(self, "Open pictures or PDFs", _PICTURES))
 
     def _choose_folder(self) -> None:
-        if folder := dialogs.open_folder(self, "Open a folder of pictures"):
+        if folder := dialogs.open_folder(self, "Open a folder of pictures or PDFs"):
             self.open([folder])
 
-    def _open_samples(self) -> None:
-        self.open([bundled("resources/samples")])
-
-    def _read_part(self, within: Box | None) -> None:
-        if entry := self.results.current:
-            self.open([Path(entry.file)], within)
+    def _read_as(self, way: Method) -> None:
+        self.queue.read_batch_as(way)
+        self._to_line()
 
     def _read_all_again(self) -> None:
-        if entry := self.results.current:
-            self.open([Path(each.file) for each in self.results.entries], entry.within)
+        sheets = [each.sheet for each in self.desk.sheets.in_order()]
+        self.queue.read_again({each.id: each.method for each in sheets})
 
-    def _take_back(self) -> None:
-        self.checking.line.setModified(False)
-        if entry := self.results.current:
-            self.results.correct(entry.file, None)
-            self.results.select(entry.file)  # its row has moved
+    def _rename(self) -> None:
+        """Only on request: a model that was merely trained must not become the reader."""
+        kept = self.state.current if self._own_model.isChecked() else None
+        if kept and kept.built_in:
+            self.state.tell("Choose a model of your own at the top right first.")
+            self._own_model.setChecked(False)
+            return
+        self.queue.model = kept.model if kept else None
+        name = kept.name[:16].replace("&", "&&") if kept else ""
+        self._model_button.setText(f"Digits by {name}  ×")
+        self._read_all_again()
+        self._show_current()
+
+    def _use_second_reader(self) -> None:
+        self.state.tell("The second reader is installed, and is used from now on.")
+        reviews = self.desk.sheets.in_order()
+        self.queue.read_again({each.sheet.id: each.sheet.method for each in reviews if each.doubts})
+
+    def _choose_type(self, column: int | None = None) -> None:
+        review, cell, header = self.desk.review, self.desk.cell, self.grid.horizontalHeader()
+        if review is None or cell is None or not review.sheet.page.tables:
+            return
+        table, column = cell.place.table, cell.place.column if column is None else column
+        given = dict(enumerate(review.sheet.layouts[table].types)).get(column)
+        menu = type_menu(self, given, partial(self.page_card.set_column_type, table, column))
+        menu.popup(
+            header.mapToGlobal(QPoint(header.sectionViewportPosition(column), header.height()))
+        )
+
+    def _to_line(self) -> None:
+        if self.isVisible():
+            self.setFocus()
+
+    def _swap_focus(self) -> None:
+        (self.grid if self.checking.line.hasFocus() else self).setFocus()
+
+    def _say_finished(self) -> None:
+        if not self.queue.busy:
+            keys = self._export.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            self.state.tell(f"Nothing is left to check. Press {keys} to export.")
 
     def _clear_list(self) -> None:
         question = (
             "Clear the list? Its corrections and pasted pictures go with it; your files stay."
         )
-        if dialogs.confirm(self, question, "Clear"):
-            self.checking.line.setModified(False)
-            self.results.remove(self.results.entries)
+        self._remove_if_confirmed(list(self.desk.sheets.reviews), question, "Clear")
 
     def _remove_current(self) -> None:
-        entry = self.results.current
-        if entry and dialogs.confirm(
-            self, f"Remove {Path(entry.file).name} from the list?", "Remove"
-        ):
-            self.checking.line.setModified(False)
-            following = self._following()
-            self.results.remove([entry])
-            if following:
-                self.results.select(following[0].file)
+        if review := self.desk.review:
+            question = f"Remove {sheet_name(review.sheet)} from the list?"
+            self._remove_if_confirmed([review.sheet.id], question, "Remove")
 
-    def _queue(self, work: Work) -> None:
-        self._waiting.append(work)
-        self._start_next()
-
-    def _start_next(self) -> None:
-        if self._waiting and self.strip.job is None:
-            self._batch = []
-            job = self.state.jobs.run(self._waiting.pop(0), self._show_batch, self._take_news)
-            job.cancelled.connect(self._waiting.clear)
-            job.ended.connect(self.results.flush)
-            self.strip.follow(job)
-        self._enable()
-
-    def _take_news(self, news: list[Progress]) -> None:
-        for progress in news:
-            if isinstance(progress.partial, Entry):
-                self.results.add_read(progress.partial)
-                self._batch.append(progress.partial.file)
-
-    def _show_batch(self, _: object) -> None:
-        """Go to the first of the new pictures in the list, unless a correction is under way."""
-        self.results.flush()
-        current, batch = self.results.current, set(self._batch)
-        busy = current is not None and current.file in batch and current.doubtful
-        if not busy and not self.checking.line.isModified():
-            self.results.select(next(e.file for e in self.results.shown_order() if e.file in batch))
-        if self.isVisible():
-            self.checking.line.setFocus()
-
-    def _step(self, step: int) -> None:
-        files = [entry.file for entry in self.results.shown_order()]
-        if entry := self.results.current:
-            self.results.select(files[min(max(files.index(entry.file) + step, 0), len(files) - 1)])
-
-    def _following(self) -> list[Entry]:
-        """The rows below the current one, and then those above it."""
-        order = self.results.shown_order()
-        at = next(at for at, entry in enumerate(order) if entry is self.results.current)
-        return order[at + 1 :] + order[:at]
-
-    def _accept(self, file: str, text: str) -> None:
-        """On to the next doubtful one; or to the next sure one, for a user who checks those too."""
-        current, following = self.results.current, self._following()
-        wanted = [entry for entry in following if entry.doubtful]
-        if not wanted and current is not None and current.status == "sure":
-            wanted = [entry for entry in following if entry.status == "sure"]
-        self._accepted.append(file)
-        self.results.correct(file, text)
-        self.results.select(wanted[0].file if wanted else file)
-        if not wanted and self.strip.job is None:
-            self.state.tell(f"Nothing is left to check. Press {_keys(self._export)} to export.")
-
-    def _last_accepted(self) -> Entry | None:
-        return self.results.entry_of(self._accepted[-1]) if self._accepted else None
-
-    def _go_back(self) -> None:
-        current = self.results.current
-        if len(self._accepted) > 1 and current is self._last_accepted():
-            self._accepted.pop()
-        self.results.select(self._accepted.pop())
-
-    def _show_current(self) -> None:
-        current = self.results.current
-        self._accepted = [file for file in self._accepted if self.results.entry_of(file)]
-        self.checking.show_entry(current)
-        trail = _KEYS
-        if last := self._last_accepted():
-            text, name = on_one_line(last.text) or "no number", Path(last.file).name
-            trail = f"{_keys(self._back)} goes back to {name}: {text}"
-        self.checking.trail.setText(trail)
-        focused = self.hasFocus()
-        self._stack.setCurrentIndex(current is not None)
-        self.setFocusProxy(self._samples if current is None else self.checking.line)
-        if focused:
-            self.setFocus()
-        self._enable()
-
-    def _enable(self) -> None:
-        entry = self.results.current
-        for action in (self._whole, self._all, self._export):
-            action.setEnabled(entry is not None)
-        self._built_in.setEnabled(
-            self._built_in_button.isVisibleTo(self) and self.strip.job is None
-        )
-        for action in (self._clear, self._remove):
-            action.setEnabled(entry is not None and self.strip.job is None)
-        self._back.setEnabled(bool(self._accepted))
-        self._revert.setEnabled(entry is not None and entry.result.correction is not None)
-        for button in self._part_buttons:
-            button.setVisible(entry is not None and entry.within is not None)
+    def _remove_if_confirmed(self, ids: list[int], question: str, verb: str) -> None:
+        self.desk.leaving.emit()
+        if dialogs.confirm(self, question, verb):
+            self.desk.sheets.remove(self.desk.sheets.reviews.keys() & ids)
+            self.desk.edited()
 
 
-def _keys(action: QAction) -> str:
-    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+def _is_text(data: QMimeData) -> bool:
+    """A spreadsheet offers a picture of its cell too, and a browser the address of its picture."""
+    text = data.text().strip()
+    return bool(text) and not (data.hasImage() and re.match(r"\w+://|data:", text))
 
 
-def _has_pictures(data: QMimeData | None) -> bool:
-    return data is not None and (data.hasImage() or bool(local_paths(data)))
-
-
-def _read_all(paths: Sequence[Path], model: Model | None, within: Box | None, watch: Watch) -> None:
-    files = list_pictures(path.absolute() for path in paths)
-    for done, file in enumerate(files, 1):
-        entry = read_entry(file, model, within)
-        watch(Progress(f"Read {done:,} of {len(files):,}", done / len(files), partial=entry))
-
-
-def _read_pasted(image: QImage, model: Model | None, watch: Watch) -> None:
+def _saved(image: QImage) -> list[Path]:
     path = pasted_folder() / f"pasted-{datetime.now():%Y-%m-%d-%H%M%S}-{uuid.uuid4().hex[:4]}.png"
     save_png(image, path)
-    _read_all([path], model, None, watch)
+    return [path]

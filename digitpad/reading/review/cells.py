@@ -18,7 +18,7 @@ from digitpad.reading.review.corrections import (
 from digitpad.reading.review.sheet import Sheet
 
 _WRITTEN_NUMBER = re.compile(r"[-+]?[.,]?[0-9]+(?:[-.,/:][0-9]+)*%?")  # dates and times too
-_WORDS = re.compile(r"[^\W\d_]{2}|^[^\W\d_]")
+_WORDS = re.compile(r"[^\W\d_]{2}.*|\D+", re.DOTALL)
 _NOWHERE = (0.0, 0.0, 0.0, 0.0)
 
 
@@ -33,7 +33,8 @@ class Cell:
     number: Number  # as it was read
     region: Region
     place: Place
-    type: FieldType | None = None
+    type: FieldType | None = None  # that the user has given
+    usual_decimals: int | None = None  # in its column
     name: str = ""  # of a field
     heading: bool = False
     takes_words: bool = False
@@ -57,14 +58,23 @@ class Cell:
         return not self.number.sure and self.correction is None
 
     @property
+    def is_identifier(self) -> bool:
+        return self.type is not None and self.type.is_identifier
+
+    @property
+    def thousands(self) -> bool | None:
+        """Whether the mark in 25.441 sets off thousands, if its type or its column says."""
+        if self.type is not None and self.type.decimals is not None:
+            return self.type.decimals < 3
+        return {0: True, 3: False}.get(self.usual_decimals)  # type: ignore[arg-type]
+
+    @property
     def value(self) -> float | None:
-        if self.type is not None:
-            return self.type.value_of(self.text)
-        return number_in(self.text) if self.corrected else self.number.value
+        return None if self.is_identifier else number_in(self.text, self.thousands)
 
     def problem(self, text: str) -> str | None:
         """A sentence on why this cannot be typed here, if it cannot."""
-        if self.heading or (self.takes_words and _WORDS.search(text)):
+        if self.heading or (self.takes_words and _WORDS.fullmatch(text)):
             return None
         if self.type is not None:
             return self.type.problem(text)
@@ -104,7 +114,7 @@ def _whole_page(sheet: Sheet) -> Cell:
     else:
         edges = list(zip(*(each.box for each in page.numbers), strict=True))
         box = (*map(min, edges[:2]), *map(max, edges[2:])) if edges else within or _NOWHERE
-        number = Number(page.text, None, page.confidence, page.sure, box)  # type: ignore[arg-type]
+        number = Number(page.text, None, page.confidence, page.sure, box)
     return Cell(number, Region(sheet.content, page.turn, within, whole=True), Place(0, 0, 0))
 
 
@@ -122,7 +132,9 @@ def _numbers(sheet: Sheet) -> Iterator[Cell]:
 
 def _table_cells(sheet: Sheet) -> Iterator[Cell]:
     for index, table in enumerate(sheet.page.tables or ()):
-        types = dict(enumerate(table.types))
+        layouts = sheet.method.layouts
+        types = dict(enumerate(layouts[index].types if layouts else ()))
+        usual = {at: each.decimals for at, each in enumerate(table.types) if each}
         for row, numbers in enumerate(table.cells):
             heading, (upper, lower) = row < table.heading_rows, table.grid.corners[row : row + 2]
             for column, number in enumerate(numbers):
@@ -134,6 +146,7 @@ def _table_cells(sheet: Sheet) -> Iterator[Cell]:
                     _region(sheet, (min(across), min(down), max(across), max(down))),
                     Place(index, row, column),
                     None if heading else types.get(column),
+                    usual.get(column),
                     heading=heading,
                     takes_words=types.get(column) is None or not any(map(str.isdigit, number.text)),
                 )
@@ -146,4 +159,4 @@ def _fields(sheet: Sheet, form: Form) -> Iterator[Cell]:
         else:
             number = Number("", None, 0.0, False, _NOWHERE)
             region = Region(sheet.content, 0, None, field=field.name)
-        yield Cell(number, region, Place(0, row, 0), field.type, field.name)
+        yield Cell(number, region, Place(0, row, 0), field.type, name=field.name)

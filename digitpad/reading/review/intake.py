@@ -47,10 +47,11 @@ class Intake:
         self._copies: list[str] = []
 
     def read(self, paths: Iterable[Path], watch: Watch = unwatched) -> list[str]:
-        """Returns a sentence for each thing that was left out."""
+        """Returns a sentence for each thing left out. The first `partial` is the first path."""
         listing = list_files(path.absolute() for path in paths)
         notes, count = listing.skipped, len(listing.files)
         for done, file in enumerate(listing.files):
+            watch(Progress("Reading", done / count, partial=None if done else file))
             digest = digest_of(file)
             try:
                 pages = pages_in(file)
@@ -136,7 +137,7 @@ def read_page(file: str, page: int, method: Method, model: Model | None, watch: 
     try:
         picture = Picture(file, page=page - 1).turned(method.turn or 0)
         tables = tuple(
-            read_table(picture, number_reader(model), each.grid, each.types)
+            read_table(picture, number_reader(model), each.grid, each.types, watch)
             for each in method.layouts
         )
     except DigitpadError as error:

@@ -93,10 +93,10 @@ def from_format_1(digest: str, entry: str, correction: str, id: int) -> tuple[Sh
 
 def _page_record(page: Page) -> dict[str, Any]:
     kept = ("text", "confidence", "sure", "turn", "file", "page", "size", "error", "failed_checks")
-    in_cells = page.tables or page.fields
+    in_cells, fields = page.tables or page.fields, page.fields
     return {name: getattr(page, name) for name in kept} | {
         "numbers": [] if in_cells else list(map(_number_record, page.numbers)),
-        "fields": page.fields and {key: _number_record(each) for key, each in page.fields.items()},
+        "fields": {key: _number_record(fields[key]) for key in fields} if fields else None,
         "tables": page.tables and list(map(_table_record, page.tables)),
     }
 

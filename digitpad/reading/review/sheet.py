@@ -4,8 +4,9 @@ import hashlib
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from digitpad.core.files import PathLike
@@ -24,6 +25,17 @@ class Layout:
     grid: Grid
     types: tuple[FieldType | None, ...] = ()  # of each column; None: learnt from the column
 
+    def with_grid(self, grid: Grid) -> "Layout":
+        """A column that is split or joined learns its type again."""
+        if grid.shape[1] == self.grid.shape[1]:
+            return replace(self, grid=grid)
+        kept = dict(zip(pairwise(self.grid.corners[0]), self.types, strict=False))
+        return Layout(grid, tuple(map(kept.get, pairwise(grid.corners[0]))))
+
+    def with_type(self, column: int, type: FieldType | None) -> "Layout":
+        types = dict(enumerate(self.types)) | {column: type}
+        return replace(self, types=tuple(map(types.get, range(self.grid.shape[1]))))
+
 
 @dataclass(frozen=True)
 class Method:
@@ -35,6 +47,17 @@ class Method:
     within: Box | None = None
     turn: int | None = None  # None: the page finds its own
     layouts: tuple[Layout, ...] = ()  # none: the tables are looked for
+
+    @property
+    def form_name(self) -> str:
+        """Its folder's, where the file is simply called form.json."""
+        path = Path(self.form_file)
+        return (path.absolute().parent.name if path.stem == "form" else path.stem) or "Form"
+
+    def changed_to(self, way: "Method") -> "Method":
+        """The page's turn and lines stay; so does its rectangle, unless a form says where."""
+        within = None if way.form else self.within
+        return Method(way.tables, way.form, way.form_file, within, self.turn, self.layouts)
 
     def is_like(self, other: "Method") -> bool:
         """Whether both read numbers, or tables, or one form."""
@@ -52,6 +75,17 @@ class Sheet:
     @property
     def file(self) -> str:
         return self.page.file
+
+    @property
+    def turn(self) -> int:
+        """Of the picture that its boxes are in."""
+        return (self.method.turn or 0) if self.page.error else self.page.turn
+
+    @property
+    def layouts(self) -> tuple[Layout, ...]:
+        """Its tables, for the user to set out differently."""
+        found = tuple(Layout(table.grid) for table in self.page.tables or ())
+        return (self.method.layouts or found) if self.method.tables else ()
 
     @property
     def content(self) -> tuple[str, int]:

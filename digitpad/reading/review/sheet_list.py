@@ -82,7 +82,8 @@ class SheetList:
 
     def correct(self, id: int, texts: Mapping[int, str | None]) -> None:
         """Say what some cells of a sheet hold; None goes back to what was read."""
-        cells, changes = self.reviews[id].cells, {}
+        cells = self.reviews[id].cells
+        changes: dict[Region, Correction | None] = {}
         for at, text in texts.items():
             cell = cells[at]
             if cell.correction is None or cell.correction.text != text:
@@ -116,6 +117,12 @@ class SheetList:
             return None
         other = min(doubtful, key=lambda each: (each < id, each))
         return other, self.reviews[other].doubts[0]
+
+    def next_cell(self, after: Position) -> Position | None:
+        id, at = after
+        if at + 1 < len(self.reviews[id].cells):
+            return id, at + 1
+        return min(((other, 0) for other in self.reviews if other > id), default=None)
 
     def _do(self, step: _Step) -> None:
         self.undoable.append(self._apply(step))

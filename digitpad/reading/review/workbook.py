@@ -45,8 +45,8 @@ def _fill(sheet: Any, worksheet: Worksheet, style: Any) -> None:
             sheet.set_row(row, _LINE_POINTS * (breaks + 1))
     for row, note in enumerate(worksheet.notes, len(rows) + 1):
         sheet.write_string(row, 0, _printable(note), style(italic=True))
-    for column, entries in enumerate(columns):
-        letters = max(len(line) for entry in entries for line in entry.text.split("\n"))
+    for column, down in enumerate(columns):
+        letters = max(len(line) for entry in down for line in entry.text.split("\n"))
         sheet.set_column(column, column, min(max(letters + 2, _NARROWEST), _WIDEST))
     sheet.freeze_panes(heading_rows, 0)
     sheet.fit_to_pages(1, 0)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from digitpad.reading.numbers.notation import is_ambiguous
-from digitpad.reading.review.cells import Cell
 from digitpad.reading.review.decimal_mark import DecimalMark
 from digitpad.reading.review.review import Review
 from digitpad.reading.review.sheet import short_names
@@ -74,24 +73,18 @@ class Worksheets:
     def _ambiguous(self) -> Iterator[str]:
         for review in self._reviews:
             for cell in review.cells:
-                if not cell.heading and (cell.type is None or self._lacks_decimals(cell)):
+                if not cell.is_identifier and cell.thousands is None:
                     yield from filter(is_ambiguous, cell.text.split())
-
-    @staticmethod
-    def _lacks_decimals(cell: Cell) -> bool:
-        return cell.type is not None and cell.type.decimals is None and not cell.type.is_identifier
 
     def _entries(self, review: Review) -> list[Entry]:
         doubts, entries = set(review.doubts), []
         for at, cell in enumerate(review.cells):
-            if cell.heading:
+            # With no type to say that 007 is seven, its zeros may matter.
+            keeps_zeros = cell.type is None and re.fullmatch("0[0-9]{2,}", cell.text)
+            if cell.is_identifier or keeps_zeros:
                 value = None
-            elif cell.type is None or self._lacks_decimals(cell):
-                # With no type to say that 007 is seven, its zeros may matter.
-                keeps_zeros = cell.type is None and re.fullmatch("0[0-9]{2,}", cell.text)
-                value = None if keeps_zeros else self.mark.value_of(cell.text)
             else:
-                value = cell.value
+                value = self.mark.value_of(cell.text) if cell.thousands is None else cell.value
             entries.append(Entry(cell.text, value, at in doubts, written=True))
         return entries
 
@@ -111,7 +104,7 @@ class Worksheets:
             )
             entries = [Entry("", None, True)] * len(names) if each.unread else self._entries(each)
             rows.append([*self._source(each), *entries, *remarks])
-        return Worksheet(Path(reviews[0].sheet.method.form_file).stem or "Form", rows)
+        return Worksheet(reviews[0].sheet.method.form_name, rows)
 
     def _tables(self, review: Review) -> Iterator[Worksheet]:
         """Each cell keeps its row and column, so that a failed total names the same ones."""

@@ -84,7 +84,7 @@ def test_each_table_is_a_worksheet_of_real_numbers_under_its_headings(book, rows
     reviews = [Review(table(*lines, headings=1, totals=True, file="a:b.png"))] * 2
     first, second = book(reviews)
     assert (first.title, second.title) == ("a b", "a b (2)")
-    assert list(first.values)[:3] == [("=Jan", "2024", "sum"), (-0.5, 1.25, 0.75), (None, 2, 3)]
+    assert list(first.values)[:3] == [("=Jan", 2024, "sum"), (-0.5, 1.25, 0.75), (None, 2, 3)]
     assert first["A1"].data_type == "s" and first["A2"].number_format == "0.00"
     notes = [cell.value for cell in first["A"]][5:]
     assert notes[0] == "From a:b.png, page 1" and "Row 3 adds up to 2, not 3" in notes[2]

@@ -5,7 +5,7 @@ from PIL import Image
 
 from digitpad.reading.documents.page import Page
 from digitpad.reading.review import intake
-from digitpad.reading.review.sheet import Method
+from digitpad.reading.review.sheet import Method, Sheet
 from tests.reading.review.sheets import listing, texts
 
 
@@ -33,7 +33,7 @@ def scan(path, *shades):
 
 
 def placing(listed):
-    return lambda news: news.partial and listed.place(news.partial)
+    return lambda news: isinstance(news.partial, Sheet) and listed.place(news.partial)
 
 
 def take(listed, *paths):
