@@ -115,24 +115,25 @@ def medoids(
 
 def swapped(points: Points, candidates: np.ndarray, chosen: np.ndarray) -> np.ndarray:
     """The medoids after every swap that lowers the cost (FasterPAM). `chosen` are the first."""
-    from digitpad.algorithms.compiled.medoids import best_swap, two_nearest
-
     distances = np.empty((len(candidates), len(points)), np.float32)
 
     def measure(block: slice) -> None:
         np.sqrt(squared_distances(points.x[block], candidates), out=distances[:, block])
 
     points.in_blocks(measure, len(candidates) // 2)
-    (assignment, first, second), last_swap = two_nearest(distances, chosen), -1
+    last_swap = -1
     for turn in range(_SWAP_ROUNDS * len(candidates)):
         if turn - last_swap > len(candidates):
             break
+        if turn == last_swap + 1:  # each sample's medoid, and how far its nearest two are
+            assignment = distances[chosen].argmin(axis=0)
+            first, second = np.sort(distances[chosen], axis=0)[:2]
         points.tick()
-        candidate = turn % len(candidates)
-        replaced, change = best_swap(distances[candidate], assignment, first, second, len(chosen))
-        if change < -1e-6 * first.sum():
-            chosen[replaced], last_swap = candidate, turn
-            assignment, first, second = two_nearest(distances, chosen)
+        newcomer = distances[turn % len(candidates)]
+        added = np.minimum(newcomer, first)  # the costs, were no medoid to make way for it
+        losses = np.bincount(assignment, np.minimum(newcomer, second) - added, len(chosen))
+        if (added - first).sum() + losses.min() < -1e-6 * first.sum():
+            chosen[losses.argmin()], last_swap = turn % len(candidates), turn
     return candidates[chosen]
 
 

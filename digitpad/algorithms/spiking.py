@@ -2,7 +2,13 @@
 
 Pixels fire Poisson spikes at a layer of leaky integrate-and-fire neurons. A neuron that fires
 inhibits all the others, strengthens the inputs that fired just before it, and raises its own
-threshold. The simulation itself is in compiled/spikes.py.
+threshold. In each step of time, which compiled/spikes.py takes:
+
+    tau dV/dt = (E_rest - V) + g_e (E_exc - V) + g_i (E_inh - V); it fires once V > V_th + theta
+    an input fires:   g_e += w,  w -= depression x post1
+    a neuron fires:   w += potentiation x pre x post2,  theta += theta_plus,  the others' g_i rise
+
+where pre, post1 and post2 are traces that a spike sets to 1, and that then fade.
 """
 
 from collections import Counter

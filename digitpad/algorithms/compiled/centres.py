@@ -52,21 +52,13 @@ def euclidean(
 
 @loop
 def manhattan(x: np.ndarray, rows: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    """L1 distances, five centres at a time."""
-    last, out = len(centres) - 1, np.empty((len(centres), len(rows)), np.float32)
+    out = np.empty((len(centres), len(rows)), np.float32)
     for i in range(len(rows)):
-        a = x[rows[i]]
-        for j0 in range(0, len(centres), 5):
-            j1, j2 = min(j0 + 1, last), min(j0 + 2, last)
-            j3, j4 = min(j0 + 3, last), min(j0 + 4, last)
-            a0 = a1 = a2 = a3 = a4 = np.float32(0)
-            for f in range(len(a)):
-                a0 += abs(a[f] - centres[j0, f])
-                a1 += abs(a[f] - centres[j1, f])
-                a2 += abs(a[f] - centres[j2, f])
-                a3 += abs(a[f] - centres[j3, f])
-                a4 += abs(a[f] - centres[j4, f])
-            out[j0, i], out[j1, i], out[j2, i], out[j3, i], out[j4, i] = a0, a1, a2, a3, a4
+        for j in range(len(centres)):
+            sample, total = x[rows[i]], np.float32(0)
+            for f in range(len(sample)):
+                total += abs(sample[f] - centres[j, f])
+            out[j, i] = total
     return out
 
 

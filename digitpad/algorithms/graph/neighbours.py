@@ -9,7 +9,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from digitpad.algorithms.centres.points import squared_distances
 from digitpad.algorithms.contract import Samples
 from digitpad.algorithms.kmeans import KMeans
 from digitpad.core.threads import Tick, blocks, no_tick, share_out
@@ -17,7 +16,7 @@ from digitpad.features.contract import Layout
 
 _ONE_CELL_UP_TO = 4000  # points
 _PROBES = 8  # cells that a query looks in
-_PAIRS = 200_000  # measured at once: they stay in the processor's cache
+_PAIRS = 400_000  # measured at once: they stay in the processor's cache
 _SPARE_BITS = 13  # of a distance, which then still has three significant figures
 
 
@@ -32,9 +31,12 @@ def nearest(
     queries: np.ndarray, points: np.ndarray, count: int, exact: bool, tick: Tick = no_tick
 ) -> Neighbours:
     """Compares every pair. Unless it is `exact`, distances are rounded to three figures."""
-    smallest, norms = _smallest if exact else _roughly_smallest, np.vecdot(points, points)
+    # |q - p|^2 in one product: [q, |q|^2, 1] . [-2 p, 1, |p|^2]
+    left = np.column_stack([queries, np.vecdot(queries, queries), np.ones_like(queries[:, 0])])
+    right = np.column_stack([-2 * points, np.ones_like(points[:, 0]), np.vecdot(points, points)])
+    smallest = _smallest if exact else _roughly_smallest
     found = share_out(
-        lambda block: smallest(squared_distances(points, queries[block], norms), count),
+        lambda block: smallest(left[block] @ right.T, count),
         blocks(len(queries), max(_PAIRS // len(points), 32)),
         tick,
     )
@@ -93,19 +95,19 @@ def _smallest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """The columns and values of each row's least, in order."""
     columns = np.argpartition(values, min(count, values.shape[1]) - 1)[:, :count]
     least = np.take_along_axis(values, columns, axis=1)
-    return np.take_along_axis(columns, least.argsort(), axis=1), np.sort(least)
+    return np.take_along_axis(columns, least.argsort(), axis=1), np.sort(least).clip(0)
 
 
 def _roughly_smallest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """As `_smallest`, three times as fast. The values must not be negative, and are used up.
+    """As `_smallest`, three times as fast. The values are used up.
 
-    Such floats sort as their bits do. With its column written over its lowest bits, a value carries
+    Positive floats sort as their bits do. With its column written over its lowest bits, a value carries
     that along, and a plain partition does the work of argpartition.
     """
     columns = values.shape[1]
     low_bits = np.int32((1 << max((columns - 1).bit_length(), _SPARE_BITS)) - 1)
     keys = values.view(np.int32)
-    keys &= ~low_bits
+    keys &= 0x7FFFFFFF & ~low_bits  # and the sign, which rounding may have given a zero
     keys |= np.arange(columns, dtype=np.int32)
     keys.partition(min(count, columns) - 1)
     keys = np.sort(keys[:, :count])
