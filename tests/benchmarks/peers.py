@@ -1,5 +1,8 @@
 """Each of our algorithms and steps beside its peers."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 from sklearn import (
     cluster,
@@ -7,8 +10,8 @@ from sklearn import (
     discriminant_analysis,
     linear_model,
     mixture,
-    multiclass,
     naive_bayes,
+    neighbors,
     neural_network,
     svm,
 )
@@ -21,11 +24,13 @@ from tests.benchmarks.race import (
     absolute_error,
     accuracy,
     distance_to_medoids,
+    edge_features,
     flat,
     lda_accuracy,
     matched_accuracy,
     our_classifier,
     our_clusterer,
+    our_spectral,
     our_step,
     residual,
     squared_error,
@@ -113,8 +118,7 @@ def scikit_fuzzy(data, seed):
 
 
 def scikit_spectral(data, seed):
-    features = our_step("deskew,gradients")(data.take(slice(1)), seed).predict(data.images)
-    x = decomposition.PCA(60, svd_solver="covariance_eigh").fit_transform(features)
+    x = decomposition.PCA(60, svd_solver="covariance_eigh").fit_transform(edge_features(data))
     spectral = cluster.SpectralClustering(
         10,
         affinity="nearest_neighbors",
@@ -125,39 +129,57 @@ def scikit_spectral(data, seed):
     return Fitted(None, spectral.fit_predict(x))
 
 
-def skglm_lasso(seed, samples):
-    from skglm import SparseLogisticRegression
+def scikit_mlp(seed, samples):
+    """The same layers, batches and passes as ours."""
+    epochs = max(10, math.ceil(120 * 256 / samples))
+    return neural_network.MLPClassifier(
+        (128,),
+        batch_size=min(256, samples),
+        learning_rate_init=0.003,
+        max_iter=epochs,
+        n_iter_no_change=epochs,
+        random_state=seed,
+    )
 
-    return multiclass.OneVsRestClassifier(SparseLogisticRegression(alpha=1 / samples, tol=1e-3))
+
+def classifier_race(text, **peers):
+    sides = {label.replace("_", " "): classifier(make) for label, make in peers.items()}
+    return Race(our_classifier(text), sides, accuracy)
 
 
-def classifier_race(name, **peers):
-    sides = {label: classifier(make) for label, make in peers.items()}
-    return Race(our_classifier(name), sides, accuracy)
+def step_race(text, label, peer, differs):
+    return Race(our_step(text), {label: peer}, lda_accuracy, differs=f"It learns nothing{differs}.")
 
 
 RACES = {
     "kmeans": Race(
-        our_clusterer("kmeans:restarts=0"),
+        our_clusterer("kmeans:init=random,restarts=0"),
         {
-            "KMeans": clusterer(lambda seed: cluster.KMeans(10, random_state=seed)),
-            "KMeans elkan": clusterer(
-                lambda seed: cluster.KMeans(10, algorithm="elkan", random_state=seed)
-            ),
             "faiss": faiss_kmeans,
+            **{
+                f"KMeans {method}": clusterer(
+                    lambda seed, method=method: cluster.KMeans(
+                        10, init="random", n_init=1, algorithm=method, random_state=seed
+                    )
+                )
+                for method in ("lloyd", "elkan")
+            },
         },
         squared_error,
     ),
     "kmedians": Race(
-        our_clusterer("kmedians:restarts=0"),
+        our_clusterer("kmedians:init=random,restarts=0"),
         {"plain numpy": plain_kmedians},
         absolute_error,
+        20_000,
+        differs="The peer is a few lines of our own, not a library.",
     ),
     "kmedoids": Race(
         our_clusterer("kmedoids"),
         {method: peer_kmedoids(method) for method in ("alternating", "fasterpam")},
         distance_to_medoids,
         20_000,
+        differs="We try a shortlist of medoids, with restarts; the peer measures every pair.",
     ),
     "fuzzy-kmeans": Race(
         our_clusterer("fuzzy-kmeans"), {"scikit-fuzzy": scikit_fuzzy}, squared_error
@@ -172,6 +194,7 @@ RACES = {
             )
         },
         matched_accuracy,
+        differs="Our covariances are of rank 4 plus noise; the peer's are diagonal.",
     ),
     "nmf": Race(
         our_clusterer("nmf", lambda model, _: model.algorithm.pictures(model.learned)[0].rows),
@@ -186,10 +209,14 @@ RACES = {
         residual,
     ),
     "spectral": Race(
-        our_clusterer("spectral"), {"SpectralClustering": scikit_spectral}, matched_accuracy
+        our_spectral,
+        {"SpectralClustering": scikit_spectral},
+        matched_accuracy,
+        differs="From the same features, we find neighbours approximately and make three cuts.",
+        beforehand=edge_features,
     ),
     "pca": Race(
-        our_step("pca:50"),
+        our_step("pca:50:samples=all"),
         {"PCA": transformer(lambda _: decomposition.PCA(50, svd_solver="covariance_eigh"))},
         variance_kept,
     ),
@@ -205,26 +232,26 @@ RACES = {
         newton_cg=lambda *_: linear_model.LogisticRegression(solver="newton-cg"),
     ),
     "lasso": classifier_race(
-        "lasso",
+        "lasso:strength=1",
         saga=lambda seed, _: linear_model.LogisticRegression(
             l1_ratio=1, solver="saga", tol=0.01, random_state=seed
         ),
-        skglm=skglm_lasso,
     ),
     "svm": classifier_race("svm", SVC=lambda *_: svm.SVC(C=10, cache_size=1000)),
     "linear-svm": classifier_race("linear-svm", LinearSVC=lambda *_: svm.LinearSVC(C=0.1)),
-    "mlp": classifier_race(
-        "mlp",
-        MLPClassifier=lambda seed, _: neural_network.MLPClassifier(
-            early_stopping=True, random_state=seed
-        ),
+    "knn": replace(
+        classifier_race("knn", KNeighborsClassifier=lambda *_: neighbors.KNeighborsClassifier()),
+        with_predicting=True,
     ),
-    "cnn": Race(our_classifier("cnn"), {"PyTorch": torch_cnn}, accuracy),
+    "mlp": classifier_race("mlp", MLPClassifier=scikit_mlp),
+    "cnn": Race(our_classifier("cnn"), {"PyTorch": torch_cnn}, accuracy, goal=1.1),
     "autoencoder": Race(
         our_step("autoencoder:200"), {"PyTorch": torch_autoencoder}, sparse_loss, 5000
     ),
-    "binarise": Race(our_step("binarise"), {"binarize": scikit_binarise}, lda_accuracy),
-    "centre": Race(our_step("centre"), {"OpenCV": opencv_centre}, lda_accuracy),
-    "deskew": Race(our_step("deskew"), {"OpenCV": opencv_deskew}, lda_accuracy),
-    "gradients": Race(our_step("gradients"), {"scikit-image hog": scikit_hog}, lda_accuracy),
+    "binarise": step_race("binarise", "binarize", scikit_binarise, ""),
+    "centre": step_race("centre", "OpenCV", opencv_centre, ", and the peer may lose ink"),
+    "deskew": step_race("deskew", "OpenCV", opencv_deskew, ""),
+    "gradients": step_race(
+        "gradients", "scikit-image hog", scikit_hog, ", and the features differ"
+    ),
 }

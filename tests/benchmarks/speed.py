@@ -1,16 +1,15 @@
-"""Time every algorithm and step beside its peers, in one run.
+"""Time every algorithm and step beside its peers, and print the tables of docs/performance.md.
 
-python -m tests.benchmarks.speed [ROW...] [--data semeion mnist usps] [--limit N] [--seeds S]
+python -m tests.benchmarks.speed [ROW...] [--data semeion usps mnist] [--limit N] [--seeds S]
 python -m tests.benchmarks.speed [ROW...] --scaling
 """
 
 import argparse
-import sys
 import time
 import tracemalloc
 import warnings
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from statistics import geometric_mean, mean, median
 from threading import Event, Thread
 
@@ -18,22 +17,20 @@ import numpy as np
 import psutil
 
 import digitpad
-from tests.benchmarks import reading, spiking
 from tests.benchmarks.peers import RACES
 from tests.reference import reference
 
-HEADINGS = [
-    "Row",
-    "Peer",
-    "Ours (s)",
-    "Peer's (s)",
-    "Fit",
-    "Predict",
-    "Measure",
-    "Ours",
-    "Peer's",
-    "MB, ours / peer's",
-]
+TITLES = {"mnist": "MNIST", "semeion": "Semeion", "usps": "USPS"}
+HEADINGS = {
+    "Row": "---",
+    "Fastest peer": "---",
+    "Ours (s)": "--:",
+    "Fit": "--:",
+    "Predict": "--:",
+    "Quality: ours, the peer's": "---",
+    "MB: ours, the peer's": "--:",
+}
+MOST_SEEDS, ROW_SECONDS = 7, 5  # a row takes no new seed once it has run so long
 
 
 @dataclass
@@ -42,6 +39,12 @@ class Timing:
     predict: float | None
     quality: float
     megabytes: float
+
+    @classmethod
+    def over(cls, seeds):
+        fits, predictions, qualities, peaks = zip(*map(astuple, seeds), strict=True)
+        predict = predictions[0] and median(predictions)
+        return cls(median(fits), predict, mean(qualities), max(peaks))
 
 
 def load(name):
@@ -78,109 +81,133 @@ def timed(clock, function, *arguments):
     return clock() - started, result
 
 
-def measure(side, race, data, seeds, clock):
-    warm_up = data.limited(300)
-    if predict := side(warm_up, 0).predict:
-        predict(warm_up.images)
+def measure(side, race, data, seed, clock):
     time.sleep(0.2)  # the other side's idle threads spin for a moment
-    fits, predictions, qualities, peaks = [], [], [], []
-    for seed in range(seeds):
+    with memory_watch() as growth:
+        seconds, fitted = timed(clock, side, data, seed)
+    predictions = []
+    while fitted.predict and sum(predictions) < 0.03:
+        taken, fitted.answers = timed(clock, fitted.predict, data.test.images)
+        predictions.append(taken)
+    predict = median(predictions) if predictions else None
+    seconds += predict if race.with_predicting else 0
+    return Timing(seconds, predict, float(race.quality(fitted, data)), max(growth) / 1e6)
+
+
+def run_race(race, data, seeds, clock):
+    """Our timing, and each peer's by its label. The sides take turns, on the same seeds."""
+    sides, warm_up = {None: race.ours, **race.peers}, data.limited(300)
+    for side in sides.values():
+        if predict := side(warm_up, 0).predict:
+            predict(warm_up.images)
+    timings, started = {label: [] for label in sides}, time.perf_counter()
+    for seed in range(seeds or MOST_SEEDS):
         part = data if data.test is not None else data.split(0.1, seed)
-        with memory_watch() as growth:
-            seconds, fitted = timed(clock, side, part, seed)
-        fits.append(seconds)
-        peaks.append(max(growth) / 1e6)
-        if fitted.predict:
-            images = part.test.images
-            predictions.append(timed(clock, fitted.predict, images)[0])
-            while sum(predictions) < 0.05 * (seed + 1):
-                predictions.append(timed(clock, fitted.predict, images)[0])
-        qualities.append(race.quality(fitted, part))
-    return Timing(
-        median(fits), median(predictions) if predictions else None, mean(qualities), max(peaks)
-    )
+        if race.beforehand:
+            race.beforehand(part)
+        for label, side in sides.items():
+            timings[label].append(measure(side, race, part, seed, clock))
+        if not seeds and time.perf_counter() - started > ROW_SECONDS:
+            break
+    found = {label: Timing.over(each) for label, each in timings.items()}
+    return found.pop(None), found
 
 
 def print_row(cells):
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def run_race(name, data, options, clock):
-    """Prints a row for each peer, and returns how many times as fast as the fastest we fit."""
-    race = RACES[name]
+def print_headings(headings):
+    print_row(headings)
+    print(f"|{'|'.join(headings.values())}|")
+
+
+def ratio_text(ratio, goal):
+    return f"{ratio:.1f}×" if round(ratio, 1) >= goal else f"**{ratio:.1f}×**"
+
+
+def print_race(name, data, seeds, clock):
+    """Returns how many times as fast as the fastest peer we fit."""
+    race, title = RACES[name], f"`{name}`"
     if race.most_samples and len(data) > race.most_samples:
-        data, name = data.limited(race.most_samples), f"{name} ({race.most_samples:,})"
-    seeds = options.seeds or (10 if len(data) < 3000 else 3 if len(data) < 10_000 else 1)
-    ours, ratios = measure(race.ours, race, data, seeds, clock), []
-    for label, side in race.peers.items():
-        if label in options.without:
-            continue
-        peer = measure(side, race, data, seeds, clock)
-        ratios.append(peer.fit / ours.fit)
-        print_row(
-            [
-                name,
-                label,
-                *(f"{timing.fit:.3g}" for timing in (ours, peer)),
-                f"{ratios[-1]:.1f}×",
-                f"{peer.predict / ours.predict:.1f}×" if peer.predict else "",
-                race.quality.__name__.replace("_", " "),
-                *(f"{t.quality:,.{4 if t.quality < 100 else 0}f}" for t in (ours, peer)),
-                f"{ours.megabytes:.0f} / {peer.megabytes:.0f}",
-            ]
+        data, title = data.limited(race.most_samples), f"{title} ({race.most_samples:,})"
+    ours, peers = run_race(race, data, seeds, clock)
+    label, peer = min(peers.items(), key=lambda each: each[1].fit)
+    predictions = [each.predict / ours.predict for each in peers.values() if each.predict]
+    qualities = (f"{t.quality:,.{4 if t.quality < 100 else 0}f}" for t in (ours, peer))
+    cells = [
+        title + (", with predicting" if race.with_predicting else ""),
+        label,
+        f"{ours.fit:.3g}",
+        ratio_text(peer.fit / ours.fit, race.goal),
+        ratio_text(min(predictions), 1) if predictions else "",
+        f"{race.quality.__name__.replace('_', ' ')} {', '.join(qualities)}",
+        f"{ours.megabytes:.0f}, {peer.megabytes:.0f}",
+    ]
+    print_row(cells + [race.differs] * bool(race.differs))
+    return peer.fit / ours.fit
+
+
+def print_tables(rows, title, data, seeds, clock):
+    print(f"## {title}, {len(data):,} digits\n")
+    if same := [name for name in rows if not RACES[name].differs]:
+        print_headings(HEADINGS)
+        ratios = [print_race(name, data, seeds, clock) for name in same]
+        print(
+            f"\nThese {len(same)} rows do the same work as an outside peer. Their fits are "
+            f"{geometric_mean(ratios):.1f}× as fast in the geometric mean.\n"
         )
-    return min(ratios)
+    if apart := [name for name in rows if RACES[name].differs]:
+        print("These rows count towards no mean:\n")
+        print_headings(HEADINGS | {"What differs": "---"})
+        for name in apart:
+            print_race(name, data, seeds, clock)
+        print()
 
 
-def scaling(rows, data, clock):
+def print_scaling(rows, data, clock):
     """Our side alone. Memory is traced in a fit of its own, since tracing slows it."""
     parts = data.limited(len(data) // 10), data
-    print(f"\nFrom {len(parts[0]):,} samples to {len(data):,}\n")
-    print_row(["Row", "Seconds", "Times as long", "Peak MB"])
-    print_row(["---"] * 4)
+    print(f"## From {len(parts[0]):,} digits to {len(data):,}\n")
+    print_headings({"Row": "---", "Seconds": "--:", "Times as long": "--:", "Peak MB": "--:"})
     for name in rows:
-        side, seconds, peaks = RACES[name].ours, [], []
-        side(data.limited(300), 0)
+        race, seconds, peaks = RACES[name], [], []
+        race.ours(data.limited(300), 0)
         for part in parts:
+            if race.beforehand:
+                race.beforehand(part)
             tracemalloc.start()
-            side(part, 0)
+            race.ours(part, 0)
             peaks.append(tracemalloc.get_traced_memory()[1] / 1e6)
             tracemalloc.stop()
-            seconds.append(timed(clock, side, part, 0)[0])
+            seconds.append(timed(clock, race.ours, part, 0)[0])
         both = "{:.3g}, {:.3g}".format(*seconds), "{:.0f}, {:.0f}".format(*peaks)
-        print_row([name, both[0], f"{seconds[1] / seconds[0]:.1f}", both[1]])
+        print_row([f"`{name}`", both[0], f"{seconds[1] / seconds[0]:.1f}", both[1]])
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", help=", ".join([*RACES, "spiking", "read"]))
-    parser.add_argument("--data", nargs="+", default=["semeion", "mnist"])
-    parser.add_argument("--limit", type=int)
-    parser.add_argument("--seeds", type=int, help="by default 10, 3 or 1, as the data grows")
-    parser.add_argument("--without", nargs="+", default=[], metavar="PEER", help="peers to skip")
+    parser.add_argument("rows", nargs="*", help=", ".join(RACES))
+    parser.add_argument("--data", nargs="+", default=["mnist"])
+    parser.add_argument("--limit", type=int, help="of the training digits, and of the test digits")
+    parser.add_argument("--seeds", type=int, help=f"by default up to {MOST_SEEDS}, as time allows")
     parser.add_argument("--cpu-time", action="store_true", help="for a machine that is not idle")
     parser.add_argument("--scaling", action="store_true", help="a tenth of MNIST, then all of it")
-    parser.add_argument("--brian-python", default=sys.executable, help="one that has Brian2")
     options = parser.parse_args()
-    asked = options.rows or [*RACES, "spiking", "read"]
-    rows = [name for name in asked if name not in ("spiking", "read")]
+    rows = options.rows or list(RACES)
+    if unknown := set(rows) - set(RACES):
+        parser.error(f"there is no row called {', '.join(sorted(unknown))}")
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
     clock = time.process_time if options.cpu_time else time.perf_counter
     if options.scaling:
-        scaling(rows, load("mnist"), clock)
+        print_scaling(rows, load("mnist"), clock)
         return
-    for source in options.data if rows else ():
+    for source in options.data:
         data = load(source).limited(options.limit)
-        print(f"\n{source}, {len(data):,} samples\n")
-        print_row(HEADINGS)
-        print_row(["---"] * len(HEADINGS))
-        ratios = [run_race(name, data, options, clock) for name in rows]
-        print(f"\nAgainst the fastest peers: {geometric_mean(ratios):.1f}× in the geometric mean")
-    if "spiking" in asked:
-        spiking.speed(options.brian_python, neurons=400, digits=200)
-    if "read" in asked:
-        reading.speed()
+        if data.test is not None:
+            data = replace(data, test=data.test.take(slice(options.limit)))
+        print_tables(rows, TITLES.get(source, source), data, options.seeds, clock)
 
 
 if __name__ == "__main__":
