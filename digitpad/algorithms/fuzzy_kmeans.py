@@ -9,10 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from digitpad.algorithms.centres.evidence import deciding_centres
 from digitpad.algorithms.centres.points import Points, squared_distances
 from digitpad.algorithms.centres.starts import CentreClusterer
-from digitpad.algorithms.contract import Clustering, Samples
+from digitpad.algorithms.contract import Case, Clustering, Samples
 from digitpad.core.archive import Arrays
+from digitpad.core.figures import Inside
 from digitpad.core.progress import Report, Snapshot
 from digitpad.core.settings import setting
 
@@ -64,6 +66,10 @@ class FuzzyKMeans(CentreClusterer):
 
     def scores(self, learned: Arrays, x: np.ndarray) -> np.ndarray:
         return self._log_memberships(squared_distances(x, learned["centres"])).T
+
+    def inside(self, learned: Arrays, case: Case) -> list[Inside]:
+        note = "The digit belongs a little to every centre, and most to the nearest."
+        return [deciding_centres(case, learned["centres"], "Centres", "Membership", note)]
 
     def _log_memberships(self, squares: np.ndarray) -> np.ndarray:
         squares = np.maximum(squares, _TOUCHING)

@@ -24,9 +24,10 @@ class KMedians(RestartingClusterer):
     title = "k-medians"
     objective = "Absolute distance to the centres"
     centres_title = "Medians"
+    manhattan = True
 
     def steps(self, points: Points, centres: np.ndarray) -> Iterator[Partition]:
-        nearest = NearestCentre(points, self.clusters, manhattan=True)
+        nearest = NearestCentre(points, self.clusters, self.manhattan)
         assignment = nearest(centres)
         for _ in range(self.iterations):
             centres, cost = medians(points, assignment, centres)  # the update step

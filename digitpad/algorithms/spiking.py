@@ -177,8 +177,8 @@ class Spiking(Clusterer):
             [times[steps[fired == neuron]] for neuron in racers],
             case.draw(_fields(weights[:, racers]), False),
             [case.names[neuron] for neuron in racers],
-            note="A neuron charges as far as the ink matches its picture. The first to reach its "
-            "threshold fires, and pushes all the others down.",
+            note="A neuron charges as the ink matches its picture. The first to fire pushes all "
+            "the others down.",
         )
         names = np.array([case.names[neuron] for neuron in fired], dtype=str)
         by_name = [

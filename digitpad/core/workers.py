@@ -39,6 +39,7 @@ class Workers:
     slots: int = 1
     one_thread: bool = True  # sums then round alike, however the work is shared out
     check_alive: Tick = no_tick  # raises if nobody is left to do the work
+    caller_works: bool = False  # it takes calls too, being warm while the processes start
 
     def run(
         self, calls: Iterable[Call[Result]], tick: Callable[[], None]
@@ -50,11 +51,10 @@ class Workers:
         numbered = enumerate(calls)
         if self.executor is None:
             for position, call in numbered:
-                with single_threaded_blas() if self.one_thread else nullcontext():
-                    result = call(lambda _: tick())
-                yield position, result
+                yield position, self._here(call, tick)
             return
         running: dict[Future[Result], int] = {}
+        ahead = 2 * self.slots if self.caller_works else self.slots + 1
         sources, last_check = loaded_sources(), monotonic()
         try:
             while True:
@@ -62,15 +62,21 @@ class Workers:
                 if monotonic() - last_check > _CONNECT_SECONDS:
                     self.check_alive()
                     last_check = monotonic()
-                for position, call in islice(numbered, self.slots + 1 - len(running)):
+                for position, call in islice(numbered, ahead - len(running)):
                     running[self.executor.submit(_in_worker, call, sources)] = position
-                if not running:
+                if own := next(numbered, None) if self.caller_works else None:
+                    yield own[0], self._here(own[1], tick)
+                elif not running:
                     return
-                for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+                for future in wait(running, 0 if own else _POLL_SECONDS, FIRST_COMPLETED).done:
                     yield running.pop(future), future.result()
         finally:
             for future in running:
                 future.cancel()
+
+    def _here(self, call: Call[Result], tick: Tick) -> Result:
+        with single_threaded_blas() if self.one_thread else nullcontext():
+            return call(lambda _: tick())
 
 
 HERE = Workers(one_thread=False)
@@ -78,7 +84,9 @@ HERE = Workers(one_thread=False)
 
 
 @contextmanager
-def open_workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
+def open_workers(
+    jobs: int | None = None, scheduler: str | None = None, *, caller_works: bool = False
+) -> Iterator[Workers]:
     """`jobs` local processes, by default one for each core; or a Dask scheduler's workers."""
     if scheduler is not None:
         if jobs is not None:
@@ -92,9 +100,10 @@ def open_workers(jobs: int | None = None, scheduler: str | None = None) -> Itera
     if count == 1:
         yield Workers()
         return
+    count -= caller_works
     executor = loky.ProcessPoolExecutor(count, timeout=60, env=dict.fromkeys(_THREAD_LIMITS, "1"))
     try:
-        yield Workers(executor, count)
+        yield Workers(executor, count, caller_works=caller_works)
     except BrokenExecutor as error:
         raise TooLarge(
             "A worker process was stopped, probably for want of memory; try fewer --jobs."

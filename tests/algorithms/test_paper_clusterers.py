@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
@@ -96,7 +97,9 @@ def test_the_centres_shown_are_those_that_decided(name):
     model, image = digitpad.train(name, data, calibrate=False), data.test.images[0]
     shown, shares = inside(model, image)[0], softmax(model.raw_scores(image[None])[0])
     best = np.argsort(-model.raw_scores(image[None])[0], kind="stable")[:6]
-    assert list(shown.captions) == list(map(str, best))
-    np.testing.assert_allclose(shown.weights, shares[best], atol=1e-6)
-    centres = model.algorithm.pictures(model.learned)[0].rows
-    np.testing.assert_allclose(shown.images.reshape(6, -1), centres[best], atol=1e-6)
+    assert [caption.split()[0] for caption in shown.captions] == list(map(str, best))
+    centres = model.algorithm.pictures(model.learned)[0].rows[best]
+    np.testing.assert_allclose(shown.images.reshape(6, -1), centres, atol=1e-6)
+    distances = cdist(image.reshape(1, -1), centres, "cityblock" if "medians" in name else "euclid")
+    expected = shares[best] if model.algorithm.soft else distances.min() / distances[0]
+    np.testing.assert_allclose(shown.weights, expected, atol=1e-5)

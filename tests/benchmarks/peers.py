@@ -251,7 +251,5 @@ RACES = {
     "binarise": step_race("binarise", "binarize", scikit_binarise, ""),
     "centre": step_race("centre", "OpenCV", opencv_centre, ", and the peer may lose ink"),
     "deskew": step_race("deskew", "OpenCV", opencv_deskew, ""),
-    "gradients": step_race(
-        "gradients", "scikit-image hog", scikit_hog, ", and the features differ"
-    ),
+    "gradients": step_race("gradients", "scikit-image hog", scikit_hog, "; the features differ"),
 }

@@ -30,7 +30,7 @@ HEADINGS = {
     "Quality: ours, the peer's": "---",
     "MB: ours, the peer's": "--:",
 }
-MOST_SEEDS, ROW_SECONDS = 7, 5  # a row takes no new seed once it has run so long
+MOST_SEEDS, ROW_SECONDS = 7, 3  # a row takes no new seed once it has run so long
 
 
 @dataclass

@@ -1,5 +1,7 @@
 import os
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
 import pytest
@@ -39,3 +41,11 @@ def test_a_scheduler_without_this_digitpad_is_named(cluster, monkeypatch, packag
     monkeypatch.setitem(sys.modules, "digitpad", package)  # the scheduler runs in this process
     with pytest.raises(BadSetting, match=told), open_workers(scheduler=address):
         pass
+
+
+def test_a_working_caller_shares_the_calls():
+    calls = [lambda watch: threading.get_ident()] * 9
+    with ThreadPoolExecutor(1) as executor:
+        found = dict(workers.Workers(executor, caller_works=True).run(calls, lambda: None))
+    assert sorted(found) == list(range(9))
+    assert threading.get_ident() in found.values() and len(set(found.values())) == 2

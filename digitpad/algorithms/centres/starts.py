@@ -5,11 +5,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from digitpad.algorithms.centres.evidence import deciding_centres
+from digitpad.algorithms.centres.evidence import SHOWN
 from digitpad.algorithms.centres.points import Points, squared_distances
 from digitpad.algorithms.contract import Case, FixedClusterer, Samples
 from digitpad.core.archive import Arrays
-from digitpad.core.figures import Inside
+from digitpad.core.figures import Evidence, Inside
 from digitpad.core.settings import setting
 from digitpad.core.threads import Tick, blocks, share_out
 from digitpad.features.contract import Layout, Learnt
@@ -25,6 +25,7 @@ class CentreClusterer(FixedClusterer):
     """A clusterer that starts from one centre for each cluster, and moves them."""
 
     centres_title: ClassVar[str] = "Centres"
+    manhattan: ClassVar[bool] = False  # whether distances are L1, rather than Euclidean
 
     init: str = setting(
         "kmeans++",
@@ -64,9 +65,15 @@ class CentreClusterer(FixedClusterer):
         return [Learnt(self.centres_title, learned["centres"])]
 
     def inside(self, learned: Arrays, case: Case) -> list[Inside]:
-        label = "Membership" if self.soft else "Share of belief"
-        note = "The nearest gives the answer. The further one lies, the less it is believed."
-        return [deciding_centres(case, learned["centres"], self.centres_title, label, note)]
+        centres, best = learned["centres"], case.best(SHOWN)
+        distances = np.linalg.norm(centres[best] - case.x, 1 if self.manhattan else 2, axis=1)
+        captions = [f"{case.names[j]}\n{d:.3g} away" for j, d in zip(best, distances, strict=True)]
+        pictures, closeness = (
+            case.draw(centres[best], False),
+            (distances[0] + 1e-9) / (distances + 1e-9),
+        )
+        note = "The nearest gives the answer. Closeness is its distance, divided by each one's own."
+        return [Evidence(self.centres_title, pictures, captions, closeness, "Closeness", note=note)]
 
 
 def kmeans_plus_plus(
