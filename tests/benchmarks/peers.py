@@ -37,7 +37,7 @@ from tests.benchmarks.race import (
     variance_kept,
 )
 from tests.benchmarks.step_peers import opencv_centre, opencv_deskew, scikit_binarise, scikit_hog
-from tests.benchmarks.torch_peers import sparse_loss, torch_autoencoder, torch_cnn
+from tests.benchmarks.torch_peers import sparse_loss, torch_autoencoder, torch_cnn, torch_mlp
 
 
 def classifier(make):
@@ -243,7 +243,11 @@ RACES = {
         classifier_race("knn", KNeighborsClassifier=lambda *_: neighbors.KNeighborsClassifier()),
         with_predicting=True,
     ),
-    "mlp": classifier_race("mlp", MLPClassifier=scikit_mlp),
+    "mlp": Race(
+        our_classifier("mlp"),
+        {"MLPClassifier": classifier(scikit_mlp), "PyTorch": torch_mlp},
+        accuracy,
+    ),
     "cnn": Race(our_classifier("cnn"), {"PyTorch": torch_cnn}, accuracy, goal=1.1),
     "autoencoder": Race(
         our_step("autoencoder:200"), {"PyTorch": torch_autoencoder}, sparse_loss, 5000

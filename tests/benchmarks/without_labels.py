@@ -2,6 +2,7 @@
 
 python -m tests.benchmarks.without_labels spiking [--neurons N...] [--prep P...] [--data D...]
 python -m tests.benchmarks.without_labels spectral [--data D...] [--limit N] [--seeds S]
+python -m tests.benchmarks.without_labels prototypes [--data D...]
 """
 
 import argparse
@@ -12,7 +13,7 @@ from itertools import product
 import numpy as np
 
 from digitpad.algorithms.registry import make_algorithm
-from digitpad.lab.naming import name_clusters
+from digitpad.lab.naming import name_clusters, nearest_prototypes
 from digitpad.lab.training.trainer import clustering_metrics, fit, planned_steps
 from tests.benchmarks.speed import load, memory_watch
 
@@ -58,15 +59,27 @@ def row(algorithm, prep, data, seed):
     ]
 
 
+def prototypes_alone(data):
+    """The share that the nearest prototype gets right, with no clustering at all."""
+    for title, part in {"training part": data, "test part": data.test}.items():
+        if part is not None:
+            right = nearest_prototypes(part.images, data.framing) == part.labels
+            print(data.title, title, f"{right.mean():.2%}", sep=" | ")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("algorithm", choices=["spiking", "spectral"])
+    parser.add_argument("algorithm", choices=["spiking", "spectral", "prototypes"])
     parser.add_argument("--neurons", type=int, nargs="+", default=[400])
     parser.add_argument("--prep", nargs="+", default=[None])
     parser.add_argument("--data", nargs="+", default=["mnist"])
     parser.add_argument("--limit", type=int)
     parser.add_argument("--seeds", type=int, default=1)
     options = parser.parse_args()
+    if options.algorithm == "prototypes":
+        for name in options.data:
+            prototypes_alone(load(name).limited(options.limit))
+        return
     algorithms = [make_algorithm("spectral")]
     if options.algorithm == "spiking":
         algorithms = [make_algorithm("spiking", {"neurons": count}) for count in options.neurons]

@@ -101,8 +101,8 @@ def _smallest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
 def _roughly_smallest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """As `_smallest`, three times as fast. The values are used up.
 
-    Positive floats sort as their bits do. With its column written over its lowest bits, a value carries
-    that along, and a plain partition does the work of argpartition.
+    Positive floats sort as their bits do. With its column written over its lowest bits, a value
+    carries that along, and a plain partition does the work of argpartition.
     """
     columns = values.shape[1]
     low_bits = np.int32((1 << max((columns - 1).bit_length(), _SPARE_BITS)) - 1)
