@@ -3,8 +3,8 @@
 import numpy as np
 import scipy
 
+from digitpad.ink.shapes import curve
 from digitpad.ink.strokes import Strokes, bounds, trace
-from models.handwriting.forms import curve
 
 
 def unit(strokes: Strokes) -> Strokes:

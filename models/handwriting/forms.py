@@ -4,11 +4,9 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import scipy
 
+from digitpad.ink.shapes import curve, shape
 from digitpad.ink.strokes import Strokes
-
-_SAMPLES = 6  # points along a curve, from one of its control points to the next
 
 
 @cache
@@ -26,27 +24,8 @@ def written(form: str, width: float, rng: np.random.Generator) -> Strokes:
     """A form, `width` times as wide as its grid. Strokes that share a point still meet there."""
     wobble = rng.uniform(0.1, 0.42)
     moves = rng.normal(0, wobble, (10, 10, 2))
-    strokes = []
-    for stroke in form.split("/"):
-        pieces, start = [], []
-        for piece in stroke.split(","):
-            cells = start + [(int(point[0]), int(point[1])) for point in piece.split()]
-            pieces.append(curve(np.array([moves[cell] + cell for cell in cells])))
-            start = cells[-1:]
-        strokes.append((np.concatenate(pieces) + rng.normal(0, wobble / 2, 2)) * (width, 1))
-    return strokes
-
-
-def curve(points: np.ndarray) -> np.ndarray:
-    return _spline(len(points)) @ points
-
-
-@cache
-def _spline(count: int) -> np.ndarray:
-    if count == 1:
-        return np.ones((1, 1))
-    spline = scipy.interpolate.CubicSpline(np.arange(count), np.eye(count), bc_type="natural")
-    return spline(np.linspace(0, count - 1, _SAMPLES * (count - 1) + 1))
+    strokes = shape(form, lambda points: points + moves[tuple(points.astype(int).T)])
+    return [(stroke + rng.normal(0, wobble / 2, 2)) * (width, 1) for stroke in strokes]
 
 
 def scribble(rng: np.random.Generator) -> Strokes:

@@ -10,7 +10,7 @@ _WORDS = (
     "Rs EUR USD and the from only paid order Street House June March Phone Class Answer Weight "
     "Bill sold Oil loss Solo bags lbs idem ditto nil none Sale Boss Ill also tools Goods Lois"
 )
-_UNITS = "g kg mg l ml m mm cm km s h lb oz pcs °C % € EUR pts years bags mmHg"
+_UNITS = "g g g g g kg kg mg l ml m mm cm km s h lb oz pcs °C % € EUR pts years bags mmHg"
 _BEFORE = "$$$#€£---=(+._"
 _AFTER = [*".........,,--==#)_×%%%", ".-", ".-", ".=", "._", ",-", "/-", "/=", ".", "€", "~"]
 
@@ -39,7 +39,7 @@ def line_text(random: Random) -> str:
         random.choice(["", "", "-"]) + random.choice("....,·") + other: 3,
         f"-{space}{number}": 1.5,
         f"{{{_label(random)}}} {number}": 2,
-        f"{number}{space}{{{random.choice(_UNITS.split())}}}": 2.5,
+        f"{number}{space}{{{random.choice(_UNITS.split())}}}": 3.5,
         f"{{{_label(random)}}}": 1.2,
         random.choice([struck, f"{struck} {other}", f"{other} {struck}"]): 3.5,
         f"{other}^{random.choice([_digits(random, 2), _digits(random, 2), '00', '50'])}": 1.2,

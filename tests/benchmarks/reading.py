@@ -1,71 +1,110 @@
 """The number reader against RapidOCR: python -m tests.benchmarks.reading [PART]...
 
-The parts are pictures, drawings, speed and memory. They need the reference data, and speed needs
-`pip install rapidocr onnxruntime`. Memory is measured on Linux and macOS.
+The parts are paper, turned, kinds, drawings, speed and memory. They need the reference data, and
+paper and speed need `pip install rapidocr`, whose copy of the second reader they use.
 """
 
-import csv
 import os
-import re
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
-from functools import partial
+from functools import cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 from timeit import timeit
 
 import numpy as np
+from PIL import Image
 
 import digitpad
-from tests.reading.written import photo, register
-from tests.reference import drawings, reference
+from digitpad.ink.pictures import Picture
+from digitpad.reading.numbers.reader import NumberReader
+from digitpad.reading.numbers.second_reader import SecondReader
+from models.numbers_recipe.measured_ink import answer_in, cases, digits
+from tests.reading.kinds import READ, READ_OR_UNSURE, Hand
+from tests.reading.written import HEIGHT, photo
+from tests.reference import drawings
 
-SETS = {
-    "cheques": 0.87,
-    "pages": 12 / 14,
-    "phone-digits": 1,
-    "paper-digits": 0.97,
-    "paint-digits": 0.99,
-}
+REAL = "clinic", "weather", "cheques", "ledger-numbers"
+OLDER = "pages", "phone-digits", "paper-digits", "paint-digits"
 TIMED = 20  # pictures of each set
+EXAMPLES = 40  # of each kind
 
 
-def labelled(name):
-    folder = reference(f"pictures/{name}")
-    with (folder / "labels.csv").open(encoding="utf-8", newline="") as file:
-        return [(folder / row["file"], row["text"]) for row in csv.DictReader(file)]
+def rapid_models():
+    return Path(find_spec("rapidocr").origin).with_name("models")
 
 
-def digits(text):
-    return re.sub(r"[^0-9]", "", text)
-
-
-def outcomes(cases):
-    """Arrays of whether each reading had the right digits, and whether it was sure."""
-    readings = [(digitpad.read(source), text) for source, text in cases]
-    return np.array([(digits(r.text) == digits(text), r.sure) for r, text in readings]).T
+@cache
+def second_reader():
+    return SecondReader(next(rapid_models().glob("*_rec_*")))
 
 
 def summary(right, sure):
+    right, sure = np.array(right), np.array(sure)
     wrong = (sure & ~right).sum()
-    return (
-        f"{right.sum()}/{len(right)} = {right.mean():.1%} exact, {sure.mean():.1%} sure, "
-        f"of which {wrong} = {wrong / max(sure.sum(), 1):.1%} wrong"
-    )
+    return f"{right.mean():.1%}, sure of {sure.mean():.0%}, {wrong} of {sure.sum()} wrong"
 
 
-def pictures():
-    results = {name: outcomes(labelled(name)) for name in SETS}
-    for name, (right, sure) in results.items():
-        even, odd = (f"{half.sum()}/{len(half)}" for half in (right[::2], right[1::2]))
-        print(f"{name} (goal {SETS[name]:.0%}): {summary(right, sure)}; even {even}, odd {odd}")
-    print("all:", summary(*np.hstack(list(results.values()))))
-    rng = np.random.default_rng(0)
-    numbers = map(str, rng.integers(1, 400, 50))
-    cases = [(register(text, seed=seed), text) for seed, text in enumerate(numbers)]
-    print("generated registers:", summary(*outcomes(cases)))
+def peer_text(picture, whole_page=False):
+    result = rapid_ocr()(Picture(picture, "RGB").image(), use_det=whole_page, use_cls=False)
+    return " ".join(result.txts or ())
+
+
+def paper():
+    """Of the small sets, every picture; of the others, the half that nothing was tuned to."""
+    print("| Set | RapidOCR | Ours alone | With the second reader |\n|---|---|---|---|")
+    readers, pooled = (NumberReader(), NumberReader(second_reader())), ([], [])
+    for name in (*REAL, "ledger-words", *OLDER):
+        answer, labelled = answer_in(name), cases(name, tuning=False)
+        labelled += cases(name, tuning=True) if name in OLDER else []
+        texts = [peer_text(picture, name == "pages") for picture, _ in labelled]
+        peer = np.mean(
+            [answer(got) == answer(text) for got, (_, text) in zip(texts, labelled, strict=True)]
+        )
+        row = [f"`{name}`, {len(labelled)}", f"{peer:.1%}"]
+        for reader, pool in zip(readers, pooled, strict=True):
+            readings = [(reader.read(Picture(picture)), text) for picture, text in labelled]
+            if name == "ledger-words":
+                results = [(not r.text, any(n.sure for n in r.numbers)) for r, _ in readings]
+            else:
+                results = [(answer(r.text) == answer(text), r.sure) for r, text in readings]
+            pool += results if name in REAL else []
+            row.append(summary(*zip(*results, strict=True)))
+        print("|", " | ".join(row), "|", flush=True)
+    print("| the first four | |", " | ".join(summary(*zip(*p, strict=True)) for p in pooled), "|")
+
+
+def turned():
+    results = []
+    for path, text in cases("cheques", tuning=False)[:60]:
+        for degrees in (90, 180, 270):
+            reading = digitpad.read(Image.open(path).rotate(degrees, expand=True))
+            results.append((digits(reading.text) == text, reading.sure))
+    print(f"{len(results)} turned cheques:", summary(*zip(*results, strict=True)))
+
+
+def hands(name):
+    writers = defaultdict(lambda: defaultdict(list))
+    for record in drawings(name):
+        points = np.concatenate(record["strokes"])
+        scale = HEIGHT / np.ptp(points, axis=0).max()
+        scale = (min(scale, 170 / max(np.ptp(points[:, 0]), 1)), HEIGHT / np.ptp(points[:, 1]))
+        strokes = [(stroke - points.min(axis=0)) * scale for stroke in record["strokes"]]
+        writers[record["writer"]][record["label"]].append(strokes)
+    return list(writers.values())
+
+
+def kinds(writers=None, examples=EXAMPLES):
+    """Without the second reader, in the hands of `pendigits-test`."""
+    writers, rng = writers or hands("pendigits-test"), np.random.default_rng(0)
+    for name, kind in (READ | READ_OR_UNSURE).items():
+        made = [kind(Hand(rng, writers[at % len(writers)])) for at in range(examples)]
+        readings = [(digitpad.read(source), text) for source, text in made]
+        results = [(r.text.replace(",", ".") == text, r.sure) for r, text in readings]
+        print(f"{name}:", summary(*zip(*results, strict=True)), flush=True)
 
 
 def composed(records, count, seed=0):
@@ -90,20 +129,23 @@ def composed(records, count, seed=0):
 
 def drawn_numbers():
     records = drawings("pendigits-test")
-    cases, start = list(composed(records, 1000)), time.perf_counter()
-    readings = [(digitpad.read(strokes), text) for strokes, text in cases]
-    spent = (time.perf_counter() - start) / len(cases)
-    right, sure = np.array([(reading.text == text, reading.sure) for reading, text in readings]).T
-    print(f"pendigits-test numbers: {summary(right, sure)}; {spent * 1000:.1f} ms each")
+    readings = [(digitpad.read(strokes), text) for strokes, text in composed(records, 1000)]
+    results = [(reading.text == text, reading.sure) for reading, text in readings]
+    print("pendigits-test numbers:", summary(*zip(*results, strict=True)))
+    readings = [(digitpad.read(r["strokes"]), r["label"]) for r in drawings("unipen-numbers")]
+    results = [(digits(r.text) == digits(str(text)), r.sure) for r, text in readings]
+    print("unipen-numbers, odd lines:", summary(*zip(*results[1::2], strict=True)))
+    print("unipen-numbers, all:", summary(*zip(*results, strict=True)))
     split = sum(digitpad.read(record["strokes"]).guess is None for record in records)
     print(f"single digits that were taken for more: {split} of {len(records)}")
 
 
+@cache
 def rapid_ocr():
     """With the models inside its package named so that it fetches none."""
     import rapidocr
 
-    folder = Path(rapidocr.__file__).with_name("models")
+    folder = rapid_models()
     parts = ("Det", "Cls", "Rec")
     paths = {f"{part}.model_path": str(next(folder.glob(f"*_{part.lower()}_*"))) for part in parts}
     settings = {
@@ -119,18 +161,23 @@ def seconds(work, paths, **options):
     return np.reshape(times, (2, -1)).min(axis=0)
 
 
+def read_by(reader, path):
+    return reader.read(Picture(path))
+
+
 def speed():
-    """RapidOCR reads a line, its faster mode, wherever a picture holds just one."""
-    peer = rapid_ocr()
-    for name in SETS:
-        cases, mode = labelled(name), {"use_det": name == "pages", "use_cls": False}
-        paths = [str(path) for path, _ in cases[:: max(1, len(cases) // TIMED)]]
+    """One picture at a time: ours on one core, and RapidOCR on all, in its line mode if it can."""
+    print("| Set | RapidOCR | Ours alone | With the second reader |\n|---|---|---|---|")
+    for name in ("clinic", "weather", "cheques", *OLDER):
+        labelled = cases(name, tuning=False)
+        paths = [str(path) for path, _ in labelled[:: max(1, len(labelled) // TIMED)]]
         # Each in a block of its own, since the other's threads spin for a while after it.
-        ours, theirs = seconds(digitpad.read, paths), seconds(peer, paths, **mode)
-        print(
-            f"{name}: {ours.mean() * 1000:.1f} ms against {theirs.mean() * 1000:.1f} ms, "
-            f"{theirs.sum() / ours.sum():.1f}x; the worst picture {(theirs / ours).min():.1f}x"
-        )
+        theirs = seconds(rapid_ocr(), paths, use_det=name == "pages", use_cls=False).mean()
+        time.sleep(0.3)
+        readers = NumberReader(), NumberReader(second_reader())
+        ours = [seconds(partial(read_by, reader), paths).mean() for reader in readers]
+        times = " | ".join(f"{each * 1000:.0f} ms, {theirs / each:.1f}×" for each in ours)
+        print(f"| `{name}` | {theirs * 1000:.0f} ms | {times} |", flush=True)
 
 
 def peak_megabytes(*paths):
@@ -152,13 +199,14 @@ def memory():
         ):
             photo(text).resize((4000, 3000)).save(Path(folder, name), compress_level=1)
             print(f"12 megapixels, {name}: {peak_megabytes(Path(folder, name)):.0f} MB")
-    cheques = [path for path, _ in labelled("cheques")] * 5
+    cheques = [path for path, _ in cases("cheques", tuning=False)] * 9
     for count in (100, 1000):
         print(f"a batch of {count}: {peak_megabytes(*cheques[:count]):.0f} MB")
 
 
 if __name__ == "__main__":
-    PARTS = {"pictures": pictures, "drawings": drawn_numbers, "speed": speed, "memory": memory}
+    PARTS = {"paper": paper, "turned": turned, "kinds": kinds, "drawings": drawn_numbers}
+    PARTS |= {"speed": speed, "memory": memory}
     with tempfile.TemporaryDirectory() as home:
         os.environ["DIGITPAD_HOME"] = home  # no lessons
         for part in sys.argv[1:] or PARTS:
