@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from digitpad.core.display import Displayed
+
 Numbers = Sequence[float] | np.ndarray
 Cell = str | int | float | None
 
@@ -18,7 +20,7 @@ class Series:
 
 
 @dataclass(frozen=True, eq=False)
-class Plot:
+class Plot(Displayed):
     """Lines through points, or the points alone."""
 
     title: str
@@ -32,7 +34,7 @@ class Plot:
 
 
 @dataclass(frozen=True, eq=False)
-class Bars:
+class Bars(Displayed):
     """One bar for each series in each category."""
 
     title: str
@@ -43,7 +45,7 @@ class Bars:
 
 
 @dataclass(frozen=True, eq=False)
-class ImageGrid:
+class ImageGrid(Displayed):
     title: str
     images: np.ndarray  # (n, rows, columns): ink from 0 to 1, or any values about 0 if signed
     captions: Sequence[str] = ()
@@ -118,7 +120,7 @@ class Race:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Table(Displayed):
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]

@@ -27,7 +27,7 @@ from digitpad.gui.state import AppState
 from digitpad.gui.theme import GAP, PAD, THEMES, apply_theme
 from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.banner import Banner
-from digitpad.gui.widgets.basics import column, combo, label, row
+from digitpad.gui.widgets.basics import column, combo, label, plain_tip, row
 from digitpad.model.model import Model
 
 _BUILT_AT_START = ("Draw", "Train")
@@ -59,7 +59,7 @@ class MainWindow(QMainWindow):
         self.tabs.setProperty("role", "pages")
         for title in PAGES:
             self.tabs.addTab(title)
-        self.model_chooser = combo("Model in use", letters=26)
+        self.model_chooser = combo("Model in use", letters=34)
         self._stack = QStackedWidget()
         self._stack.setContentsMargins(PAD, PAD, PAD, PAD)
         body = QFrame()
@@ -203,8 +203,9 @@ class MainWindow(QMainWindow):
     def _list_models(self) -> None:
         self.model_chooser.clear()
         self.model_chooser.addItems([kept.name for kept in self.state.models])
-        if self.state.current in self.state.models:
+        if self.state.current and self.state.current in self.state.models:
             self.model_chooser.setCurrentIndex(self.state.models.index(self.state.current))
+            self.model_chooser.setToolTip(plain_tip(self.state.current.subject))
 
     def _step_model(self, step: int) -> None:
         if models := self.state.models:

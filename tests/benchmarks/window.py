@@ -1,7 +1,7 @@
 """How quick the window is: python -m tests.benchmarks.window [PART...]
 
-The parts are start, stroke, pages, stalls, crowd, overhead and cancel; all run by default. Use a
-real display or Xvfb, on a quiet machine. Beside a wait is the GUI thread's own CPU time in it.
+The parts are start, stroke, inside, pages, stalls, crowd, overhead and cancel; all run by default.
+Use a real display or Xvfb, on a quiet machine. Beside a wait is the GUI thread's CPU time in it.
 """
 
 import os
@@ -87,21 +87,24 @@ def start(window):
 
 def write(window, digit, rng):
     """Draws as a hand does. Returns the time from lifting the pen to the answer on screen."""
-    canvas = window.page("Draw").canvas
+    canvas, scheduler, answers = window.page("Draw").canvas, window.page("Draw").scheduler, []
     canvas.clear()
+    listening = scheduler.read.connect(lambda kept, answer: answers.append(answer))
     for stroke in example(digit, rng):
         points = [canvas.rect().center() + QPoint(*map(int, 300 * point)) for point in stroke]
         QTest.mousePress(canvas, LEFT, pos=points[0])
         for point in points[1::2]:
             QTest.mouseMove(canvas, point)
             run_until(lambda: True)
+        answers.clear()
         began = perf_counter(), thread_time()
         QTest.mouseRelease(canvas, LEFT, pos=points[-1])
-    while text_of(window, "verdict") != str(digit) and window.page("Draw").asker.reading:
+    while not answers:
         QTest.qWait(0)
     QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
     taken = 1000 * (perf_counter() - began[0]), 1000 * (thread_time() - began[1])
-    assert text_of(window, "verdict") == str(digit)
+    scheduler.read.disconnect(listening)
+    assert text_of(window, "verdict") == str(digit) or not window.state.current.built_in
     return taken
 
 
@@ -111,6 +114,14 @@ def stroke(window, name="Stroke to answer"):
     times = [write(window, digit % 10, rng) for digit in range(20)]
     (typical, cpu), (worst, _) = np.median(times, axis=0), np.max(times, axis=0)
     print(f"{name}: median {typical:.1f} ms (CPU {cpu:.1f} ms), worst {worst:.1f} ms")
+
+
+def inside(window):
+    window.page("Draw").look_inside(True)
+    stroke(window, "Stroke to answer with Inside open, built-in")
+    for name in ("mlp", "softmax", "svm", "knn", "kmeans", "spiking"):
+        train(window, name, "mnist16", 2000)
+        stroke(window, f"Stroke to answer with Inside open, {name}")
 
 
 def pages(window):
@@ -197,7 +208,8 @@ def cancel(window):
 
 def main():
     parts = {
-        part.__name__: part for part in (start, stroke, pages, stalls, crowd, overhead, cancel)
+        part.__name__: part
+        for part in (start, stroke, inside, pages, stalls, crowd, overhead, cancel)
     }
     app.application()
     for name in sys.argv[1:] or parts:

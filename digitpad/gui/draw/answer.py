@@ -5,6 +5,7 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLabel
 
+from digitpad.gui.state import Kept
 from digitpad.gui.theme import GAP, PAD, TIGHT, blend, colours
 from digitpad.gui.widgets.basics import Card, ElidedLabel, column, plain_tip, restyle, row
 from digitpad.gui.widgets.export import Drawing, Painted
@@ -19,6 +20,12 @@ _WORTH_WRITING = 0.005
 def percent(share: float) -> str:
     """Never rounded up to certainty."""
     return f"{min(share, 0.999):.1%}"
+
+
+def slide_subject(kept: Kept, guess: Guess) -> str:
+    if guess.digit is None:
+        return f"{kept.subject}. It sees no digit."
+    return f"{kept.subject}. It answers {guess.digit}{'' if guess.sure else ', unsure'}."
 
 
 class ProbabilityBars(Painted):

@@ -8,6 +8,7 @@ import numpy as np
 
 from digitpad.core.figures import Inside
 from digitpad.core.threads import single_threaded_blas
+from digitpad.gui.draw.answer import slide_subject
 from digitpad.gui.draw.scheduler import FRAME_SECONDS
 from digitpad.gui.jobs import Lane, explain
 from digitpad.gui.state import AppState, Kept
@@ -42,7 +43,7 @@ class InsideCard(FigureTabs):
                 *(("No answer", answer.problem) if answer.problem else ("Draw a digit", hint))
             )
             return
-        self.subject = f"{kept.subject}. Its answer: {guess.verdict}."
+        self.subject = slide_subject(kept, guess)
         if (asked := (model, guess.stages.grid.tobytes())) == self._asked:
             return
         self._asked, show = asked, partial(self._show, model, guess.stages.grid)

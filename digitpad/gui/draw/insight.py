@@ -5,6 +5,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from digitpad.core.figures import Cell, Figure, Table
+from digitpad.gui.draw.answer import slide_subject
 from digitpad.gui.jobs import Lane, or_reason
 from digitpad.gui.state import AppState, Kept
 from digitpad.gui.theme import colours, scaled
@@ -105,7 +106,7 @@ class InsightCard(FigureCard):
             if isinstance(found, str):
                 self._show_words("Nothing to show", found)
             else:
-                self.subject = f"{kept.subject}. Its answer: {guess.verdict}."
+                self.subject = slide_subject(kept, guess)
                 self.cells.inked = grid > 0.5 if tab == WHY else None
                 self.show_figure(found, _NOTES[tab])
 

@@ -69,7 +69,8 @@ class EvidenceView(Painted):
     def _paint_weight(self, painter: QPainter, cell: QRectF, side: float, index: int) -> None:
         theme, weights = colours(), np.nan_to_num(self.figure.weights)
         track = QRectF(cell.center().x() - side / 2, cell.bottom() + TIGHT, side, scaled(_BAR))
-        share = abs(weights[index]) / (np.abs(weights).max() or 1)
+        is_share = self.figure.weight_format.endswith("%")
+        share = abs(weights[index]) / (np.abs(weights).max(initial=is_share) or 1)
         painter.fillRect(track, blend(theme.card, theme.line, 0.6))
         colour = QColor(theme.good if weights[index] >= 0 else theme.bad)
         painter.fillRect(track.adjusted(0, 0, (share - 1) * side, 0), colour)

@@ -16,8 +16,8 @@ Drawing = tuple[QSize, Callable[[QPainter], None]]
 """The size of a whole figure, and what paints it."""
 
 _SLIDE = QSize(1920, 1080)
-_MARGIN, _TITLE, _SUBJECT = 56, 48, 30  # pixels of the slide
-_LETTERS = 112  # in a line of the subject
+_MARGIN, _TITLE, _SUBJECT = 56, 48, 28  # pixels of the slide
+_LETTERS = 120  # in a line of the subject
 _LAID_OUT = 800  # a figure is arranged as for a card this wide, and then magnified
 
 

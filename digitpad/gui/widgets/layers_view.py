@@ -11,10 +11,11 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 from digitpad.core.figures import Layer, Layers
 from digitpad.gui.theme import GAP, TIGHT, blend, colours, scaled
 from digitpad.gui.widgets.export import Painted
-from digitpad.gui.widgets.pixels import coloured, draw_pixels, fitted, write
+from digitpad.gui.widgets.pixels import coloured, draw_pixels, fitted, glowing, write
 
-_INPUT_SHARE, _DENSE_SHARE = 1.5, 0.7  # of a column's width, where a convolution has 1
+_INPUT_SHARE, _DENSE_SHARE = 1.3, 0.75  # of a column's width, where a convolution has 1
 _WIDEST_COLUMN, _LARGEST_UNIT, _TALLEST_BAR = 190, 44, 34  # pixels
+_MARK = "#00b8d4"  # stands out from the glow, and on a light or a dark card
 
 
 class Unit(NamedTuple):
@@ -32,6 +33,11 @@ class _Tiles:
     across: int
     down: int
     shape: tuple[int, int]  # of one map
+    enlarged: QRectF | None = None  # above a convolution's maps: one of them, large
+
+    def alone(self) -> "_Tiles":
+        """The enlarged map, as if it were map 0 of a layer of one."""
+        return _Tiles(self.enlarged or QRectF(), 1, 1, self.shape)
 
     def rect(self, unit: Unit, whole_map: bool = False) -> QRectF:
         size = QSizeF(self.place.width() / self.across, self.place.height() / self.down)
@@ -88,7 +94,10 @@ class LayersView(Painted):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         for index, tiles in enumerate(self._lay_out(self.size())[1]):
-            if tiles.place.contains(event.position()):
+            if tiles.alone().place.contains(event.position()):
+                unit = tiles.alone().unit_at(index, event.position())
+                self.point_at(unit._replace(map=self._enlarged_map(index)))
+            elif tiles.place.contains(event.position()):
                 unit = tiles.unit_at(index, event.position())
                 if unit.map < len(self.figure.layers[index].activations):
                     self.point_at(unit)
@@ -113,16 +122,25 @@ class LayersView(Painted):
         (first, *columns), tilings = self._lay_out(size)
         rows, across = self.figure.image.shape
         self._head(painter, first, "Input", f"{rows}×{across}")
-        for column, layer, tiles in zip(columns, self.figure.layers, tilings, strict=True):
+        for index, (layer, tiles) in enumerate(zip(self.figure.layers, tilings, strict=True)):
             count, *shape = layer.activations.shape
             kind = f"{count} × {shape[0]}×{shape[1]}" if shape else f"{count} units"
-            self._head(painter, column, layer.name, "" if layer.captions else kind)
+            self._head(painter, columns[index], layer.name, "" if layer.captions else kind)
             (_paint_bars if layer.captions else _paint_maps)(painter, layer, tiles)
+            if tiles.enlarged is not None:
+                maps = layer.activations
+                pixels = glowing(maps[self._enlarged_map(index)], maps.min(), maps.max())
+                draw_pixels(painter, tiles.enlarged, pixels)
         self._paint_unit(painter, first, tilings[self.unit.layer])
+
+    def _enlarged_map(self, layer: int) -> int:
+        return (self.unit if self.unit.layer == layer else self._strongest(layer)).map
 
     def _strongest(self, layer: int, within: int | None = None) -> Unit:
         maps = _maps(self.figure.layers[layer])
-        chosen = int(maps.max(axis=(1, 2)).argmax()) if within is None else within
+        chosen = (
+            int(np.square(maps.clip(0)).sum(axis=(1, 2)).argmax()) if within is None else within
+        )
         return Unit(layer, chosen, *divmod(int(maps[chosen].argmax()), maps.shape[2]))
 
     def _lay_out(self, size: QSize) -> tuple[list[QRectF], list[_Tiles]]:
@@ -156,13 +174,13 @@ class LayersView(Painted):
             if (rows, columns) == self.figure.image.shape
             else f"{rows}×{columns} cells"
         )
-        return [f"{layer.name}: {which}", f"Unit at {_maps(layer)[unit[1:]]:.2f}", f"sees {sees}"]
+        return [layer.name, which, f"Value {_maps(layer)[unit[1:]]:.2f}", f"Sees {sees}"]
 
     def _paint_unit(self, painter: QPainter, column: QRectF, tiles: _Tiles) -> None:
-        """The input with the unit's cells lit, and under it the unit's map or weights, enlarged."""
+        """The input with the unit's cells lit, and under it what is known of the unit."""
         unit, image, line = self.unit, self.figure.image, self.fontMetrics().height()
-        layer, mark = self.figure.layers[unit.layer], QColor(colours().series[1])
-        side = min(column.width(), (column.height() - 4 * line - 2 * GAP) / 2)
+        layer, mark = self.figure.layers[unit.layer], QColor(_MARK)
+        side = min(column.width(), (column.height() - 5 * line - 2 * GAP) / 2)
         square = QRectF(column.center().x() - side / 2, column.top(), side, side)
         place = draw_pixels(painter, square, coloured(image))
         cell = place.width() / image.shape[1]
@@ -171,17 +189,15 @@ class LayersView(Painted):
         lit.translate(place.topLeft())
         painter.fillRect(lit, QColor(mark.red(), mark.green(), mark.blue(), 70))
         marked = [lit, tiles.rect(unit).adjusted(-1, -1, 1, 1)]
-        below = square.translated(0, side + 3 * line + 2 * GAP)
+        below = square.translated(0, side + 4 * line + 2 * GAP)
         if layer.weights is not None:
             draw_pixels(painter, below, coloured(layer.weights[unit.map], signed=True))
             write(
                 painter, QRectF(column.left(), below.bottom(), column.width(), line), "Its weights"
             )
-        elif layer.activations.ndim > 1:
-            maps = _maps(layer)
-            enlarged = draw_pixels(painter, below, _coloured(maps[unit.map], maps))
-            marked.append(_Tiles(enlarged, 1, 1, tiles.shape).rect(unit._replace(map=0)))
-            write(painter, QRectF(column.left(), below.bottom(), column.width(), line), "Its map")
+        if tiles.enlarged is not None:
+            marked[1] = tiles.rect(unit, whole_map=True)
+            marked.append(tiles.alone().rect(unit._replace(map=0)))
         for index, text in enumerate(self._describe(unit)):
             area = QRectF(column.left(), square.bottom() + GAP + index * line, column.width(), line)
             write(painter, area.adjusted(-TIGHT, 0, TIGHT, 0), text, strong=not index)
@@ -190,7 +206,7 @@ class LayersView(Painted):
         painter.setPen(QPen(mark, 2))
         painter.drawRects(marked)
         painter.setPen(QPen(mark, 1))
-        target = QPointF(marked[1].left(), marked[1].center().y())
+        target = QPointF(marked[-1].left(), marked[-1].center().y())
         painter.drawLines([QLineF(lit.topRight(), target), QLineF(lit.bottomRight(), target)])
 
 
@@ -204,6 +220,13 @@ def _tiles(layer: Layer, column: QRectF) -> _Tiles:
     if layer.captions:
         high = min(column.height(), count * scaled(_TALLEST_BAR))
         return _Tiles(QRectF(column.topLeft(), QSizeF(column.width(), high)), 1, count, (1, 1))
+    enlarged = None
+    if layer.activations.ndim == 3:
+        side = min(column.width(), column.height() / 4)
+        enlarged = fitted(
+            QSizeF(columns, rows), QRectF(column.topLeft(), QSizeF(column.width(), side))
+        )
+        column = column.adjusted(0, side + GAP, 0, 0)
     choices = np.arange(1, count + 1)
     cells = np.minimum(
         column.width() / choices / columns, column.height() / np.ceil(count / choices) / rows
@@ -214,13 +237,7 @@ def _tiles(layer: Layer, column: QRectF) -> _Tiles:
     room = QRectF(column.topLeft(), column.size().boundedTo(most))
     place = fitted(most, room)
     place.moveTo(column.center().x() - place.width() / 2, column.top())
-    return _Tiles(place, across, down, (rows, columns))
-
-
-def _coloured(values: np.ndarray, maps: np.ndarray) -> np.ndarray:
-    """On the scale of the whole layer, so that its maps can be compared."""
-    peak = float(np.abs(maps).max()) or 1.0
-    return coloured(values / peak, signed=bool(maps.min() < 0), peak=1)
+    return _Tiles(place, across, down, (rows, columns), enlarged)
 
 
 def _paint_maps(painter: QPainter, layer: Layer, tiles: _Tiles) -> None:
@@ -228,13 +245,13 @@ def _paint_maps(painter: QPainter, layer: Layer, tiles: _Tiles) -> None:
     pixels = np.full(
         (tiles.down * tiles.across, rows, columns), QColor(colours().card).rgb(), np.uint32
     )
-    pixels[: len(maps)] = _coloured(maps, maps)
+    pixels[: len(maps)] = glowing(maps, maps.min(), maps.max())
     mosaic = pixels.reshape(tiles.down, tiles.across, rows, columns).swapaxes(1, 2)
     draw_pixels(painter, place, np.ascontiguousarray(mosaic.reshape(tiles.down * rows, -1)))
     if (side := place.width() / tiles.across) >= 4:
         left, top, right, bottom = place.left(), place.top(), place.right(), place.bottom()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(QPen(QColor(colours().card), 2 if side > 14 else 1))
+        painter.setPen(QPen(QColor(colours().line), 2 if side > 20 else 1))
         painter.drawLines(
             [QLineF(left, y, right, y) for y in np.linspace(top, bottom, tiles.down + 1).tolist()]
             + [

@@ -8,6 +8,8 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
 from digitpad.gui.theme import colours
 
+_GLOW = "#d6f0ff", "#58b0f0", "#2f5fc0", "#0d1030", "#a02f7c", "#f7862e", "#fff3b0"
+
 
 @cache
 def _ramp(stops: tuple[str, ...]) -> np.ndarray:
@@ -21,14 +23,24 @@ def _ramp(stops: tuple[str, ...]) -> np.ndarray:
     return alpha << 24 | red << 16 | green << 8 | blue
 
 
-def coloured(images: np.ndarray, signed: bool = False, peak: float | None = None) -> np.ndarray:
-    """32-bit colours for ink from 0 to 1. A signed picture is scaled by `peak`, or by its own."""
+def coloured(images: np.ndarray, signed: bool = False) -> np.ndarray:
+    """32-bit colours for ink from 0 to 1. A signed picture is scaled by its own largest value."""
     theme = colours()
     stops: tuple[str, ...] = (theme.well, theme.ink)
     if signed:
-        peaks = peak or np.abs(images).max(axis=(-2, -1), keepdims=True)
+        peaks = np.abs(images).max(axis=(-2, -1), keepdims=True)
         images = 0.5 + images / (2 * np.where(peaks > 0, peaks, 1))
         stops = (theme.series[0], theme.well, theme.series[1])
+    return _on_ramp(images, stops)
+
+
+def glowing(values: np.ndarray, low: float, high: float) -> np.ndarray:
+    """Activity as light on a dark ground, in either theme. Below zero it glows blue."""
+    peak = max(high, -low) or 1
+    return _on_ramp(0.5 + values / (2 * peak), _GLOW)
+
+
+def _on_ramp(images: np.ndarray, stops: tuple[str, ...]) -> np.ndarray:
     levels = np.clip(np.nan_to_num(images * np.float32(254) + 0.5), 0, 254)
     return _ramp(stops)[levels.astype(np.uint8, order="C")]
 

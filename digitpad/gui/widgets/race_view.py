@@ -30,7 +30,7 @@ class _Lanes(Painted):
         side, captions = high - GAP, scaled(_CAPTIONS)
         left = side + captions + painter.fontMetrics().horizontalAdvance("−000") + GAP
         heading = f"{figure.y_label}. Dashes are the threshold, and each tick is a spike."
-        write(painter, QRectF(left, 0, size.width() - left, line), heading)
+        write(painter, QRectF(0, 0, size.width(), line), heading)
         for index, pixels in enumerate(coloured(figure.images)):
             top = line + TIGHT + index * high
             draw_pixels(painter, QRectF(0, top, side, side), pixels)

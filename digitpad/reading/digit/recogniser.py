@@ -6,7 +6,9 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
+from digitpad.core.display import Displayed
 from digitpad.core.errors import BadData
+from digitpad.core.figures import ImageGrid, Table
 from digitpad.core.files import PathLike
 from digitpad.data.lessons import Lesson
 from digitpad.ink.framing import Stages
@@ -31,7 +33,7 @@ Source = Literal["pen", "picture", "dataset"]
 
 
 @dataclass(frozen=True, eq=False)
-class Guess:
+class Guess(Displayed):
     """A model's answer to some ink."""
 
     digit: Label | None  # None where there is no ink, or where the ink is no digit
@@ -47,6 +49,12 @@ class Guess:
 
     def __repr__(self) -> str:
         return f"<Guess {self.verdict or 'no ink'}, {self.confidence:.1%}>"
+
+    def figures(self) -> list[Table | ImageGrid | str]:
+        rows = list(zip(self.classes.tolist(), self.probabilities.tolist(), strict=True))
+        table = Table(self.verdict or "No ink", ("Answer", "Probability"), rows, ("", ".1%"))
+        seen = [ImageGrid("What the model sees", self.stages.grid[None])] if self.stages else []
+        return [table, self.reason, *seen]
 
     @property
     def verdict(self) -> str:
