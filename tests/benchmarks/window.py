@@ -99,8 +99,10 @@ def write(window, digit, rng):
         answers.clear()
         began = perf_counter(), thread_time()
         QTest.mouseRelease(canvas, LEFT, pos=points[-1])
-    while not answers:
-        QTest.qWait(0)
+    if not answers:
+        loop = QEventLoop()
+        scheduler.read.connect(loop.quit)
+        loop.exec()
     QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
     taken = 1000 * (perf_counter() - began[0]), 1000 * (thread_time() - began[1])
     scheduler.read.disconnect(listening)

@@ -9,7 +9,7 @@ import digitpad
 from digitpad.core.errors import BadData
 from digitpad.ink.framing import Framing
 from digitpad.ink.strokes import draw
-from digitpad.reading.digit.recogniser import Guess, recognise_all, recognise_picture
+from digitpad.reading.digit.recogniser import Guess, Recogniser, recognise_all
 from tests.reading.handwriting import DIGITS, FORMS, NOT_DIGITS, line, moved
 
 
@@ -111,6 +111,7 @@ def test_an_unsure_verdict_names_the_digits_in_the_running():
 
 
 def test_a_picture_is_read_like_its_strokes():
+    recognise_picture = Recogniser.of().guess_picture
     for digit, strokes in DIGITS.items():
         assert recognise_picture(np.pad(draw(strokes, 0.05, 150), 30)).digit == digit
     assert recognise_picture(np.zeros((20, 20))).stages is None

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 
@@ -48,7 +49,9 @@ def test_an_odd_form_is_learned_from_three_examples_and_spoils_nothing_else():
     assert digitpad.recognise(NOT_DIGITS["W"]).digit is None
 
 
-def test_a_trained_model_answers_as_it_was_trained():
-    model = digitpad.train("naive-bayes", "optdigits")
+def test_the_shipped_weights_follow_lessons_under_any_name(tmp_path):
+    replace(digitpad.load_model(), name="a copy").save(tmp_path / "copy.npz")
+    impostor = replace(digitpad.train("naive-bayes", "optdigits", calibrate=False), name="built-in")
     lessons.teach(DIGITS[0], 5)
-    assert digitpad.recognise(DIGITS[0], model).digit == 0
+    assert digitpad.recognise(DIGITS[0], tmp_path / "copy.npz").digit == 5
+    assert digitpad.recognise(DIGITS[0], impostor).digit == 0

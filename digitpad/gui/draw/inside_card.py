@@ -1,15 +1,13 @@
 """The model in use at work on the drawing, in whatever figures its algorithm gives."""
 
 from functools import partial
-from time import perf_counter
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from digitpad.core.figures import Inside
+from digitpad.core.progress import Watch
 from digitpad.core.threads import single_threaded_blas
 from digitpad.gui.draw.answer import slide_subject
-from digitpad.gui.draw.scheduler import FRAME_SECONDS
 from digitpad.gui.jobs import Lane, explain
 from digitpad.gui.state import AppState, Kept
 from digitpad.gui.widgets.evidence_view import EvidenceView
@@ -20,17 +18,14 @@ from digitpad.reading.canvas_answer import Answer
 from digitpad.reading.digit.recogniser import Guess
 from digitpad.reading.explaining import inside
 
-_QUICK_SECONDS = FRAME_SECONDS / 4  # the guess and the painting need the rest
-
 
 class InsideCard(FigureTabs):
-    """Quick figures come in the same frame as the answer, and slow ones as soon as they can."""
+    """Its figures are worked out in a thread, so that the answer never waits for them."""
 
     def __init__(self, state: AppState) -> None:
         self._evidence = EvidenceView()
         super().__init__(state, "Inside", self._evidence)
         self._lane = Lane(state.jobs)
-        self._seconds: WeakKeyDictionary[Model, float] = WeakKeyDictionary()
         self._asked: tuple[Model, bytes] | None = None
 
     def show_answer(self, kept: Kept, answer: Answer) -> None:
@@ -38,34 +33,20 @@ class InsideCard(FigureTabs):
         if guess is None or guess.stages is None:
             self._asked = None
             self._lane.clear()
-            hint = "The model's working appears here, and follows the pen."
-            self._show_words(
-                *(("No answer", answer.problem) if answer.problem else ("Draw a digit", hint))
-            )
+            if answer.problem:
+                self._show_words("No answer", answer.problem)
+            else:
+                self._show_words("Draw a digit", "The model's working will follow your pen.")
             return
         self.subject = slide_subject(kept, guess)
         if (asked := (model, guess.stages.grid.tobytes())) == self._asked:
             return
         self._asked, show = asked, partial(self._show, model, guess.stages.grid)
-        if self._seconds.get(model, FRAME_SECONDS) < _QUICK_SECONDS:
-            self._lane.clear()
-            show(self._work_out(guess, model))
-        else:
-            self._lane.replace(lambda watch: self._work_out(guess, model), show)
+        self._lane.replace(partial(_worked_out, guess, model), show)
 
     def play(self) -> None:
         if isinstance(self.view, RaceView):
             self.view.toggle()
-
-    def _work_out(self, guess: Guess, model: Model) -> list[Inside] | str:
-        start = perf_counter()
-        try:
-            with single_threaded_blas():
-                return inside(guess, model)
-        except Exception as error:  # it may be the user's own code, and is asked at every stroke
-            return explain(error)
-        finally:
-            self._seconds[model] = perf_counter() - start
 
     def _show(self, model: Model, grid: np.ndarray, found: list[Inside] | str) -> None:
         if isinstance(found, str):
@@ -80,3 +61,11 @@ class InsideCard(FigureTabs):
     def _show_words(self, title: str, text: str) -> None:
         self.empty.describe(title, text)
         self.show_tabs([])
+
+
+def _worked_out(guess: Guess, model: Model, watch: Watch) -> list[Inside] | str:
+    try:
+        with single_threaded_blas():
+            return inside(guess, model)
+    except Exception as error:  # it may be the user's own code, and is asked at every stroke
+        return explain(error)

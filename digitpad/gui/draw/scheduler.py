@@ -18,7 +18,7 @@ from digitpad.reading.canvas_answer import Answer, one_digit, whole_reading
 from digitpad.reading.digit.canvas_ink import Ink
 from digitpad.reading.read import read
 
-FRAME_SECONDS = 0.016
+_FRAME_SECONDS = 0.016
 _RIGHT_OF_WAY_SECONDS = 0.04  # time enough to answer and to paint the answer
 _OTHERS_SECONDS = 0.3  # between the other models' answers, while the pen is down
 _WIDEST_DIGIT, _MOST_STROKES = 1.1, 3  # its width in heights, and the strokes that it takes
@@ -64,12 +64,12 @@ class Scheduler(QObject):
         if not ink:
             self._ask_others(kept, self._answer(one_digit, kept, ink))
             return
-        if is_digit and self._cost(kept) < FRAME_SECONDS:
+        if is_digit and self._cost(kept) < _FRAME_SECONDS:
             self._others.clear()
             for job in self._state.jobs.running:  # each would take turns at the interpreter
                 job.rest(_RIGHT_OF_WAY_SECONDS)
             self.read.emit(kept, self._answer(one_digit, kept, ink))
-            self._first.add(lambda watch: sleep(FRAME_SECONDS))  # that is painted first
+            self._first.add(lambda watch: sleep(_FRAME_SECONDS))  # that is painted first
         elif is_digit:
             guess = partial(self._answer, one_digit, kept, ink)
             self._first.add(lambda watch: guess(), partial(self.read.emit, kept))
@@ -100,7 +100,7 @@ class Scheduler(QObject):
 
     def _cost(self, kept: Kept) -> float:
         """Of its last guess at one digit. Until there has been one, it is taken to be slow."""
-        return 0 if kept.built_in else self._seconds.get(kept, FRAME_SECONDS)
+        return 0 if kept.built_in else self._seconds.get(kept, _FRAME_SECONDS)
 
     def _answer(self, how: Callable[[Model, Ink], Answer], kept: Kept, ink: Ink) -> Answer:
         start = perf_counter()

@@ -79,9 +79,3 @@ def _seen_by(model: Model, lesson: Lesson) -> tuple[np.ndarray, np.ndarray]:
         grid = model.framing.strokes(without_strays(lesson.strokes)).grid
         seen[model] = grid, embedding(model, grid[None])[0]
     return seen[model]
-
-
-def memory(model: Model) -> Memory | None:
-    from digitpad.reading.digit.recogniser import Recogniser
-
-    return Recogniser.of(model).memory

@@ -186,10 +186,6 @@ def recognise_all(strokes: Iterable[Any], models: Sequence[Recogniser | Model]) 
     return [each.guess_framed(stages[each.model.framing], "pen", drawing) for each in recognisers]
 
 
-def recognise_picture(ink: np.ndarray, model: Model | PathLike | None = None) -> Guess:
-    return Recogniser.of(model).guess_picture(ink)
-
-
 def _same_weights(one: Model, other: Model) -> bool:
     ours, theirs = one.learned, other.learned
     return ours is theirs or (
