@@ -181,13 +181,13 @@ class Canvas(QWidget, Picture):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, prompt)
 
     def _paint_boxes(self, painter: QPainter, placing: QTransform, bottom: float) -> None:
+        """A point gets no box, which would hide the ink: the text under its number shows it."""
         if reading := self._reading:
-            for index, character in enumerate(reading.characters):
-                paint_box(
-                    painter, _placed(character.box, placing), character, index == self._chosen
-                )
+            for index, each in enumerate(reading.characters):
+                if each.text.isdigit():
+                    paint_box(painter, _placed(each.box, placing), each, index == self._chosen)
             for number in reading.numbers:
-                if len(reading.numbers) > 1 or not number.sure:
+                if len(reading.numbers) > 1 or not (number.sure and number.text.isdigit()):
                     paint_brace(painter, _placed(number.box, placing), number, bottom)
 
     def _placing(self) -> QTransform:
