@@ -1,5 +1,6 @@
 """What the parts of the Read page share: the list, the user's place in it, and its saving."""
 
+import gc
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,7 @@ from digitpad.reading.review.review import Review
 from digitpad.reading.review.sheet_list import Position, SheetList, load_list
 
 _LOOK_MS = 1000  # between two looks for what another window has saved
+_WORTH_FREEZING = 20_000  # new cells: a full collection would take 30 ms over them
 
 
 class Desk(QObject):
@@ -31,6 +33,7 @@ class Desk(QObject):
         self._after_saving: list[Callable[[], object]] = []
         self._version: object = None
         self._complaint = ""
+        self._frozen = 0  # cells
         self._looking = QTimer(self, interval=_LOOK_MS)
         self._looking.timeout.connect(self._look)
 
@@ -106,12 +109,14 @@ class Desk(QObject):
         if not isinstance(loaded, str):
             self.sheets, problems = loaded
             loaded = " ".join(problems)
+        self._spare_the_collector()
         self._complain(loaded)
         self._announce()
         self._exchange()
 
     def _take_news(self, news: News | str, waiting: list[Callable[[], object]]) -> None:
         self._version = self._version_on_disk()
+        self._spare_the_collector()
         self._complain(news if isinstance(news, str) else " ".join(news.problems))
         if isinstance(news, News) and (news.sheets or news.corrections):
             self.sheets.absorb(news)
@@ -120,6 +125,14 @@ class Desk(QObject):
             then()
         if self._unsaved:
             self._exchange()
+
+    def _spare_the_collector(self) -> None:
+        """The list has no cycles, so it is freed all the same."""
+        cells = sum(len(each.cells) for each in self.sheets.reviews.values())
+        if cells > self._frozen + _WORTH_FREEZING:
+            gc.freeze()
+            self._frozen = cells
+        self._frozen = min(self._frozen, cells)
 
     def _complain(self, text: str) -> None:
         """A full disk is named once, and not at every key."""

@@ -17,13 +17,13 @@ from PySide6.QtGui import (
     QKeySequence,
     QShowEvent,
 )
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
 
 from digitpad.gui.data.dropped import accept_as_copy, local_paths
 from digitpad.gui.page import Page
 from digitpad.gui.read.cell_grid import CellGrid
 from digitpad.gui.read.checking import Checking
-from digitpad.gui.read.column_types import type_menu
+from digitpad.gui.read.column_menu import ColumnMenu
 from digitpad.gui.read.desk import Desk
 from digitpad.gui.read.exporting import copy_list, export_list
 from digitpad.gui.read.method_bar import MethodBar
@@ -155,7 +155,8 @@ class ReadPage(Page):
         self._clear = self.command("Clear the list…", "Ctrl+Shift+Del", self._clear_list)
 
         self.sheet_view, self.grid = SheetView(desk), CellGrid(desk)
-        self._list_card = Card("Sheets", (self.sheet_view, 1))
+        self._notes = button("", self._show_left_out, "quiet", "Files that were skipped, and why")
+        self._list_card = Card("Sheets", (self.sheet_view, 1), self._notes)
         self._list_card.header.addWidget(action_button(self._clear, "quiet", "Clear"))
         self._error, self._failures = label(role="muted", wrap=True), ElidedLabel(role="muted")
         restyle(self._failures, tone="bad")
@@ -163,7 +164,7 @@ class ReadPage(Page):
         self._grid_card.header.addWidget(self._failures, 5)
         self._type_button = action_button(self._type, "quiet", "Column type…")
         self._grid_card.header.addWidget(self._type_button)
-        cells = one_above_another((self.checking, 5), (self._grid_card, 8))
+        cells = one_above_another((self.checking, 5), (self._grid_card, 7))
         self._samples = action_button(trying, "primary")
         invitation = EmptyState(
             "Drop scans, photos, PDFs or a folder here",
@@ -200,7 +201,10 @@ class ReadPage(Page):
         self._list_card.describe(f"{count:,} sheet{'s' * (count != 1)}")
         kind = "Table" if tables else "Numbers" if review and review.is_plain else "Fields"
         self._grid_card.describe(kind if review else " ")
-        self._name_failures()
+        self._name_failures(pictured=not isinstance(scan, str))
+        notes = len(self.queue.left_out)
+        self._notes.setText(f"{notes:,} note{'s' * (notes != 1)} on files")
+        self._notes.setVisible(bool(notes))
         self._type_button.setVisible(tables)
         self._type.setEnabled(tables)
         self._model_button.setVisible(self.queue.model is not None)
@@ -214,14 +218,14 @@ class ReadPage(Page):
             if self.isVisible():
                 self.setFocus()
 
-    def _name_failures(self) -> None:
+    def _name_failures(self, pictured: bool) -> None:
         review = self.desk.review
         failures = [str(each.failure) for each in review.failures] if review else []
         count = f"{len(failures)} checks fail" if len(failures) > 1 else "Fails"
         self._failures.setText(f"{count}: {'; '.join(failures)}" if failures else "")
         self._failures.setToolTip(plain_tip("\n".join(failures)))
         self._error.setText((review and review.sheet.page.error) or "")
-        self._error.setVisible(bool(self._error.text()))
+        self._error.setVisible(pictured and bool(self._error.text()))  # or the page says it
 
     def _sources(self) -> list[Source]:
         """The page to show, and the one that Enter will lead to."""
@@ -277,15 +281,14 @@ class ReadPage(Page):
         self.queue.read_again({each.sheet.id: each.sheet.method for each in reviews if each.doubts})
 
     def _choose_type(self, column: int | None = None) -> None:
-        review, cell, header = self.desk.review, self.desk.cell, self.grid.horizontalHeader()
-        if review is None or cell is None or not review.sheet.page.tables:
-            return
-        table, column = cell.place.table, cell.place.column if column is None else column
-        given = dict(enumerate(review.sheet.layouts[table].types)).get(column)
-        menu = type_menu(self, given, partial(self.page_card.set_column_type, table, column))
-        menu.popup(
-            header.mapToGlobal(QPoint(header.sectionViewportPosition(column), header.height()))
-        )
+        if (cell := self.desk.cell) and self._type.isEnabled():
+            column, header = (
+                cell.place.column if column is None else column,
+                self.grid.horizontalHeader(),
+            )
+            menu = ColumnMenu(self, self.desk, self.page_card.set_column_type, column)
+            corner = QPoint(header.sectionViewportPosition(column), header.height())
+            menu.popup(header.mapToGlobal(corner))
 
     def _to_line(self) -> None:
         if self.isVisible():
@@ -293,6 +296,13 @@ class ReadPage(Page):
 
     def _swap_focus(self) -> None:
         (self.grid if self.checking.line.hasFocus() else self).setFocus()
+
+    def _show_left_out(self) -> None:
+        notes = QPlainTextEdit(readOnly=True)
+        notes.setPlainText("\n".join(self.queue.left_out))
+        dialog = dialogs.Dialog(self, "Notes on files", 640, 320)
+        dialog.setLayout(column(notes))
+        dialog.show()
 
     def _say_finished(self) -> None:
         if not self.queue.busy:
@@ -314,6 +324,8 @@ class ReadPage(Page):
         self.desk.leaving.emit()
         if dialogs.confirm(self, question, verb):
             self.desk.sheets.remove(self.desk.sheets.reviews.keys() & ids)
+            if not self.desk.sheets.reviews:
+                self.queue.left_out.clear()
             self.desk.edited()
 
 

@@ -123,6 +123,8 @@ class PageCard(Card):
     def _remark_on(self, sheet: Sheet | None) -> str:
         if sheet is None or self._queue.is_pending(sheet):
             return "Reading…"
+        if isinstance(self.view.scan, str):
+            return ""
         if self._sees_table:
             return "This page looks like a table."
         if self.view.tool:

@@ -38,6 +38,7 @@ class ReadingQueue(QObject):
         super().__init__(desk)
         self.model: Model | None = None  # to name the digits; None leaves it to the number reader
         self._state, self._desk, self._strip = state, desk, strip
+        self.left_out: list[str] = []  # a sentence for each file, the latest first
         self._tasks: list[_Task] = []
         self._running: _Task | None = None
         self._superseded = False
@@ -169,8 +170,10 @@ class ReadingQueue(QObject):
             self._desk.go_to_sheet(self._desk.position[0])
 
     def _name_left_out(self, notes: list[str]) -> None:
+        self.left_out = list(dict.fromkeys(notes + self.left_out))
         if notes:
-            self._state.complain(" ".join(notes))
+            more = f" There are {len(notes) - 1:,} more such notes under the list."
+            self._state.tell(notes[0] + more if len(notes) > 2 else " ".join(notes))
 
     def _drop_the_rest(self) -> None:
         if not self._superseded:

@@ -17,7 +17,7 @@ from digitpad.ink.pictures import Picture
 from digitpad.model.model import Model
 from digitpad.reading.documents.listing import list_files, pages_in
 from digitpad.reading.documents.page import Page
-from digitpad.reading.documents.page_reader import PageReader
+from digitpad.reading.documents.page_reader import PageReader, with_tables
 from digitpad.reading.numbers.reader import number_reader
 from digitpad.reading.review.records import slimmed
 from digitpad.reading.review.sheet import Method, Sheet, digest_of
@@ -78,7 +78,8 @@ class Intake:
         twins = sorted(twins, key=lambda each: each.id != id)
         if page == 1 and twins and twins[0].id != id:
             self._copies.append(file)
-        if twins and twins[0].method.is_like(self.method) and not twins[0].page.error:
+        # A page has no size if it could not be read, or was read before sizes were kept.
+        if twins and twins[0].method.is_like(self.method) and any(twins[0].page.size):
             sheet = replace(twins[0], page=replace(twins[0].page, file=file), id=id)
         else:
             read = read_page(file, page, self.method, self.model, watch)
@@ -142,8 +143,8 @@ def read_page(file: str, page: int, method: Method, model: Model | None, watch: 
         )
     except DigitpadError as error:
         return Page.failed(file, str(error), page)
-    turn, size = method.turn or 0, picture.size
-    return slimmed(Page("", 0.0, False, file=file, page=page, turn=turn, size=size, tables=tables))
+    blank = Page("", 0.0, False, file=file, page=page, turn=method.turn or 0, size=picture.size)
+    return slimmed(with_tables(blank, tables))
 
 
 def _telling(watch: Watch, news: Progress) -> Watch:

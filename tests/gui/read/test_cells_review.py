@@ -101,6 +101,10 @@ def test_lines_are_dragged_added_and_removed_and_a_column_is_typed(window, page)
     settle(window)
     type_in(window, "4.5\r")
     assert "not a whole number" in page.checking.status.text()
+    press(window, "Ctrl+Z")
+    press(window, "F3")
+    QApplication.activePopupWidget().actions()[-1].trigger()
+    assert page.desk.review.text == "\n".join(["1 1"] * 5)
 
 
 def test_a_form_holds_typing_to_its_types_and_shows_the_writers_own_mistake(

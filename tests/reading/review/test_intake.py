@@ -19,7 +19,8 @@ def read(monkeypatch):
         try:
             with Image.open(file) as image:
                 image.seek(page - 1)
-                return Page(str(image.getpixel((0, 0))), 0.5, False, file=file, page=page)
+                shade = str(image.getpixel((0, 0)))
+                return Page(shade, 0.5, False, file=file, page=page, size=image.size)
         except OSError:
             return Page.failed(file, f"Cannot read {file}.", page)
 
