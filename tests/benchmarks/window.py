@@ -200,12 +200,13 @@ def cancel(window):
         later = perf_counter() + 1
         run_until(lambda later=later: page.strip.job is None or perf_counter() > later)
         if page.strip.job is not None:
-            began = perf_counter()
+            began = clocks()
             page.strip.cancel()
             run_until(lambda: page.strip.job is None)
-            waits[name] = 1000 * (perf_counter() - began)
+            waits[name] = 1000 * (clocks() - began)
         idle(window)
-    print("Cancelling after 1 s, in ms:", ", ".join(f"{n} {wait:.0f}" for n, wait in waits.items()))
+    listed = (f"{name} {wall:.0f} ({cpu:.0f})" for name, (wall, cpu) in waits.items())
+    print("Cancelling after 1 s, in ms (CPU):", ", ".join(listed))
 
 
 def main():

@@ -98,6 +98,13 @@ def test_one_long_text_among_many_rows_is_not_cut_short(card):
     assert card.view.columnWidth(1) > card.fontMetrics().horizontalAdvance(rows[7][1])
 
 
+def test_a_table_on_show_can_gain_columns_that_need_a_scroll_bar(card, qtbot):
+    for count in (2, 30):
+        card.show_figure(Table("T", [f"Column {n}" for n in range(count)], [[1] * count] * 50))
+        qtbot.wait(1)
+    assert card.view.items.horizontalHeaderItem(29).text().endswith("29")
+
+
 def test_tabs_without_room_wait_under_more_and_none_is_cut_short(window):
     card = FigureTabs(window.state)
     card.setParent(window)

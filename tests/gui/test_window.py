@@ -123,6 +123,8 @@ from digitpad.model.store import store
 from tests.gui.driving import start_training
 
 def train_and_close():
+    heavy = {'cv2', 'numba', 'onnxruntime', 'pandas', 'pypdfium2', 'sklearn'} & set(sys.modules)
+    print(*heavy, end='')
     window = next(each for each in application.topLevelWidgets() if hasattr(each, "state"))
     start_training(window, "cnn", "optdigits", None, epochs=100)
     window.page("Train").strip.job.progressed.connect(lambda news: window.close())
@@ -133,8 +135,8 @@ sys.exit(app.main())
 """
 
 
-def test_the_real_process_exits_cleanly_mid_run(pytestconfig):
+def test_the_real_process_starts_with_no_heavy_library_and_exits_cleanly_mid_run(pytestconfig):
     command = [sys.executable, "-c", QUITS_MID_RUN]
     done = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, timeout=120)
-    assert done.returncode == 0
+    assert done.returncode == 0 and not done.stdout
     assert b"Traceback" not in done.stderr and b"QThread" not in done.stderr

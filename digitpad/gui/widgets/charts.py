@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen, QResizeEvent, QWheelEve
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from digitpad.core.figures import Bars, Plot, Series
-from digitpad.gui.theme import GAP, PAD, colours, scaled
+from digitpad.gui.theme import GAP, PAD, TIGHT, colours, scaled
 from digitpad.gui.widgets.chart_labels import SWATCH, Axis, key_places, name_places
 from digitpad.gui.widgets.export import Drawing, Picture
 
@@ -143,7 +143,7 @@ class ChartView(pg.PlotWidget, Picture):
         keyed = (len(names) > 1 or scattered) and not _is_named_points(self.figure)
         self._key = key_places(names, self.fontMetrics(), self.width()) if keyed else []
         above = self._key[-1].bottom() if self._key else 0
-        self.getPlotItem().layout.setContentsMargins(0, above + GAP, PAD, 0)
+        self.getPlotItem().layout.setContentsMargins(0, above + GAP, PAD, TIGHT)
 
     def _rebuild(self) -> None:
         figure, theme = self.figure, colours()

@@ -132,8 +132,8 @@ class TableView(Sheet):
                     self._filled(self.item(row, column), row, column)
         if not alike or len(before.rows) != len(figure.rows):
             self._head_columns()
-        self._size_columns()
         self._filling = False
+        self._size_columns()
 
     def current_row(self) -> int:
         return self._row_of(self.currentIndex())
@@ -183,7 +183,7 @@ class TableView(Sheet):
         """Headings go onto two lines before anything is cut short or has to scroll."""
         figure, metrics, room = self.figure, self.fontMetrics(), self.viewport().width()
         self.verticalHeader().setDefaultSectionSize(metrics.height() + PAD)
-        if not figure.columns:
+        if not figure.columns or self._filling:  # a new column has no heading yet
             return
         sample = range(0, len(figure.rows), 1 + len(figure.rows) // _ROWS_MEASURED)
         for heads in (figure.columns, [_on_two_lines(head) for head in figure.columns]):
