@@ -38,6 +38,7 @@ class _Line(QLineEdit):
         self._page, self._desk = page, desk
         self.setAccessibleName("Text of this cell")
         self.setProperty("role", "large")
+        self.setAcceptDrops(False)  # a file that is dropped here is the page's
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:

@@ -37,7 +37,7 @@ class MethodBar(QWidget):
         self._state, self._desk = page.state, desk
         self._shown: Method | None = None
         choose: Callable[[Method], None] = self.choose
-        plain = page.command("Read as numbers", "Ctrl+M", partial(choose, Method()))
+        plain = page.command("Read as numbers", "Ctrl+N", partial(choose, Method()))
         tables = page.command("Read as tables", "Ctrl+J", partial(choose, Method(tables=True)))
         self._form_actions = [
             page.command("Design a form on this sheet…", "Ctrl+K", self._design),

@@ -90,8 +90,8 @@ class ReadPage(Page):
             self.queue.open(lambda: paths, self._method_for_new_files())
 
     def open_samples(self) -> None:
-        for index, (paths, method) in enumerate(self.state.attempt(samples) or ()):
-            self.queue.open(paths.copy, method, shown=not index)
+        for paths, method in self.state.attempt(samples) or ():
+            self.queue.open(paths.copy, method)
 
     def paste(self, data: QMimeData | None = None) -> None:
         data = data or QGuiApplication.clipboard().mimeData()
@@ -278,7 +278,8 @@ class ReadPage(Page):
     def _use_second_reader(self) -> None:
         self.state.tell("The second reader is installed, and is used from now on.")
         reviews = self.desk.sheets.in_order()
-        self.queue.read_again({each.sheet.id: each.sheet.method for each in reviews if each.doubts})
+        sheets = [each.sheet for each in reviews if each.doubts or each.sheet.page.tables]
+        self.queue.read_again({each.id: each.method for each in sheets})
 
     def _choose_type(self, column: int | None = None) -> None:
         if (cell := self.desk.cell) and self._type.isEnabled():

@@ -57,8 +57,8 @@ class ReadingQueue(QObject):
         """With the method that it is being read again by, if it is."""
         return self._pending.get(sheet.id, sheet)
 
-    def open(self, paths: Paths, method: Method, shown: bool = True) -> None:
-        self._add(_Opening(paths, method, shown=shown))
+    def open(self, paths: Paths, method: Method) -> None:
+        self._add(_Opening(paths, method, shown=not self.busy))
 
     def read_again(self, methods: dict[int, Method]) -> None:
         if methods:
@@ -84,7 +84,7 @@ class ReadingQueue(QObject):
         """One sheet, as a step that can be undone."""
         self._desk.leaving.emit()
         wanted = self._pending[sheet.id] = replace(sheet, method=method)
-        model = self.model
+        model, listed = self.model, self._desk.sheets.reviews[sheet.id].sheet
 
         def work(watch: Watch) -> Sheet:
             def go_on(progress: Progress) -> None:
@@ -93,7 +93,7 @@ class ReadingQueue(QObject):
                 watch(progress)
 
             go_on(Progress("Reading", 0))
-            return intake.read_sheet(wanted, model, go_on)
+            return intake.read_sheet(listed, method, model, go_on)
 
         def done(read: Sheet | str) -> None:
             if self._pending.get(sheet.id) is wanted:
@@ -137,8 +137,8 @@ class ReadingQueue(QObject):
                 task.paths(), watch
             )
         shown = self._desk.position[0] if self._desk.position else None
-        sheets = [replace(each, method=task[each.id]) for each in listed if each.id in task]
-        sheets.sort(key=lambda each: each.id != shown)
+        sheets = [(each, task[each.id]) for each in listed if each.id in task]
+        sheets.sort(key=lambda each: each[0].id != shown)
         return lambda watch: intake.read_again(sheets, model, watch)
 
     def _take_news(self, news: list[Progress]) -> None:
@@ -173,7 +173,8 @@ class ReadingQueue(QObject):
         self.left_out = list(dict.fromkeys(notes + self.left_out))
         if notes:
             more = f" There are {len(notes) - 1:,} more such notes under the list."
-            self._state.tell(notes[0] + more if len(notes) > 2 else " ".join(notes))
+            say = self._state.tell if isinstance(self._running, _Opening) else self._state.complain
+            say(notes[0] + more if len(notes) > 2 else " ".join(notes))
 
     def _drop_the_rest(self) -> None:
         if not self._superseded:

@@ -81,7 +81,7 @@ class Scans(QObject):
 
 def _load(source: Source, watch: Watch) -> Scan:
     if source.digest and digest_of(source.file) not in (source.digest, ""):
-        raise BadFile(f"{source.file} has changed since it was read. Press F5 to read it again.")
+        raise BadFile(f"{source.file} has changed since it was read; open it again.")
     pixels, size = for_display(source.file, _LONGEST, page=source.page - 1, turn=source.turn)
     images = [Image.fromarray(pixels)]
     while max(images[-1].size) >= 2 * _SHORTEST:

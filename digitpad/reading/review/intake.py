@@ -70,14 +70,14 @@ class Intake:
                 news = Progress(stage, (done + (page - 1) / pages) / count)
                 sheet = self._sheet(str(file), digest, page, _telling(watch, news))
                 watch(replace(news, done=(done + page / pages) / count, partial=sheet))
-        return notes + _of_files(self._copies, "the same content as another file in the list")
+        return notes + self._copies
 
     def _sheet(self, file: str, digest: str, page: int, watch: Watch) -> Sheet:
         """A page that was read this way before, under any name, is not read again."""
         id, twins = self._new_id(file, digest, page), self._by_content[digest, page]
         twins = sorted(twins, key=lambda each: each.id != id)
         if page == 1 and twins and twins[0].id != id:
-            self._copies.append(file)
+            self._copies.append(f"{file} is a copy of {twins[0].file}; both are in the list.")
         # A page has no size if it could not be read, or was read before sizes were kept.
         if twins and twins[0].method.is_like(self.method) and any(twins[0].page.size):
             sheet = replace(twins[0], page=replace(twins[0].page, file=file), id=id)
@@ -106,27 +106,31 @@ class Intake:
 
 
 def read_again(
-    sheets: Sequence[Sheet], model: Model | None = None, watch: Watch = unwatched
+    sheets: Sequence[tuple[Sheet, Method]], model: Model | None = None, watch: Watch = unwatched
 ) -> list[str]:
-    """Each sheet by its method, which may be a new one. Returns what the user should be told."""
-    away = []
-    for done, sheet in enumerate(sheets):
+    """Each sheet by the method beside it. Returns a sentence for each cause that some stay for."""
+    causes = []
+    for done, (sheet, method) in enumerate(sheets):
         news = Progress(f"Reading {done + 1:,} of {len(sheets):,} again", done / len(sheets))
         try:
-            watch(replace(news, partial=read_sheet(sheet, model, _telling(watch, news))))
-        except BadFile:
-            away.append(sheet.file)
-    return _of_files(away, "gone or cannot be opened, so the earlier reading stays")
+            watch(replace(news, partial=read_sheet(sheet, method, model, _telling(watch, news))))
+        except BadFile as error:
+            causes.append(str(error))
+    return list(dict.fromkeys(causes))
 
 
-def read_sheet(sheet: Sheet, model: Model | None = None, watch: Watch = unwatched) -> Sheet:
-    """Raises BadFile if its file has gone or been spoilt."""
-    digest = digest_of(sheet.file)
-    method = sheet.method if digest == sheet.digest else replace(sheet.method, layouts=())
+def read_sheet(
+    sheet: Sheet, method: Method, model: Model | None = None, watch: Watch = unwatched
+) -> Sheet:
+    """Raises BadFile where the earlier reading should stay."""
+    if not (digest := digest_of(sheet.file)):
+        raise BadFile(f"{sheet.file} is away or cannot be opened, so its earlier reading stays.")
+    if digest != sheet.digest:
+        raise BadFile(f"{sheet.file} has changed since it was read; open it again.")
     page = read_page(sheet.file, sheet.page.page, method, model, watch)
-    if page.error and (not digest or (digest != sheet.digest and not sheet.page.error)):
-        raise BadFile(f"{page.error} The earlier reading stays.")
-    return replace(sheet, page=page, method=method, digest=digest)
+    if page.error and not sheet.page.error and method == sheet.method:
+        raise BadFile(page.error)  # it could be read before: its form's picture may be away
+    return replace(sheet, page=page, method=method)
 
 
 def read_page(file: str, page: int, method: Method, model: Model | None, watch: Watch) -> Page:
@@ -151,10 +155,3 @@ def _telling(watch: Watch, news: Progress) -> Watch:
     """For the work within one page, which can be cancelled but has nothing new to say."""
     watch(news)
     return lambda progress: watch(news)
-
-
-def _of_files(files: Sequence[str], predicate: str) -> list[str]:
-    names = list(dict.fromkeys(Path(file).name for file in files))
-    if len(names) > 1:
-        return [f"{names[0]} and {len(names) - 1:,} more have {predicate}."]
-    return [f"{name} has {predicate}." for name in names]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from digitpad.core.errors import BadFile
@@ -145,8 +145,9 @@ class SheetList:
             {id: self.reviews[id].sheet for id in step.sheets},
         )
         self._set_corrections(step.corrections)
-        for sheet in step.sheets.values():
-            self.place(sheet)
+        for id, sheet in step.sheets.items():
+            if sheet.digest == (now := inverse.sheets[id]).digest:  # it may have been renamed
+                self.place(replace(sheet, page=replace(sheet.page, file=now.file)))
         return inverse
 
     def _set_corrections(self, changes: Mapping[Region, Correction | None]) -> None:

@@ -119,7 +119,7 @@ def test_a_form_holds_typing_to_its_types_and_shows_the_writers_own_mistake(
     assert "yes + no = valid" in page.checking.status.text()
     press_button(page, "Wrong on the paper")
     assert listed(page) == [("007\n301\n30\n47", "sum is wrong")]
-    for keys in ("Ctrl+M", "Ctrl+F"):
+    for keys in ("Ctrl+N", "Ctrl+F"):
         press(window, keys)
         settle(window)
     QTest.qWait(0)

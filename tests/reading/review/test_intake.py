@@ -42,6 +42,11 @@ def take(listed, *paths):
     return intake.Intake(Method(), sheets).read(paths, placing(listed))
 
 
+def again(listed):
+    sheets = [(each.sheet, each.sheet.method) for each in listed.in_order()]
+    return intake.read_again(sheets, None, placing(listed))
+
+
 @pytest.fixture
 def folder(tmp_path):
     (folder := tmp_path / "scans").mkdir()
@@ -73,11 +78,16 @@ def test_files_that_swap_names_keep_their_corrections(listed, folder):
 def test_readings_stay_while_their_files_are_away_or_spoilt(listed, folder):
     (folder / "a.tif").unlink()
     (folder / "b.tif").write_text("spoilt")
-    sheets = [each.sheet for each in listed.in_order()]
-    (note,) = intake.read_again(sheets, None, placing(listed))
-    assert "a.tif and 1 more" in note
+    away, spoilt = again(listed)
+    assert "a.tif is away" in away and "b.tif has changed" in spoilt
     assert len(take(listed, folder / "a.tif", folder / "b.tif")) == 2
     assert texts(listed) == ["1", "7", "3"]
+
+
+def test_readings_stay_when_what_reads_them_is_away(listed, monkeypatch):
+    failed = Page.failed("a.tif", "The form's picture is away.")
+    monkeypatch.setattr(intake, "read_page", lambda *_: failed)
+    assert again(listed) == [failed.error] and texts(listed) == ["1", "7", "3"]
 
 
 def test_another_picture_under_an_old_name_gets_no_correction(listed, folder):
@@ -91,5 +101,5 @@ def test_copies_and_files_that_are_no_pictures_are_named(listed, folder):
     (folder / "notes.txt").write_text("hello")
     (folder / "d.png").write_text("cut short")
     skipped, copied = take(listed, folder)
-    assert "notes.txt" in skipped and "c.tif has the same content" in copied
+    assert "notes.txt" in skipped and "c.tif is a copy of" in copied
     assert texts(listed) == ["1", "7", "3", "3", ""]
