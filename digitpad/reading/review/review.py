@@ -59,7 +59,7 @@ class Review:
         if self.is_plain:
             return f"Line {row + 1}, number {column + 1}" if len(self.cells) > 1 else "Number"
         above = (each for each in self.cells if each.heading and each.place[::2] == (table, column))
-        heading = "" if cell.heading else " ".join(each.text for each in above).strip()
+        *_, heading = "", *(each.text for each in above if each.text and not cell.heading)
         return f"Row {row + 1}, column {column + 1}" + (f" ({heading})" if heading else "")
 
     def failures_at(self, at: int) -> list[Outcome]:

@@ -29,12 +29,16 @@ def _fill(sheet: Any, worksheet: Worksheet, style: Any) -> None:
     rows, heading_rows = worksheet.rows, worksheet.heading_rows
     columns = list(zip(*rows, strict=True))
     numeric = [any(entry.value is not None for entry in column) for column in columns]
+    filtered = not worksheet.notes
+    indent = 2 if filtered else 1
     for row, entries in enumerate(rows):
         for column, entry in enumerate(entries):
-            looks = _looks(entry)
+            # The indent parts a number from the text beside it, and clears a filter's arrow.
+            on_right = numeric[column] if row < heading_rows else entry.value is not None
+            side = {"align": "right", "indent": indent} if on_right else {"align": "left"}
+            looks = _looks(entry) | side
             if row < heading_rows:
                 looks |= {"bold": True, "bottom": int(row == heading_rows - 1)}
-                looks |= {"align": "right" if numeric[column] else "left"}
             if entry.value is not None:
                 sheet.write_number(row, column, entry.value, style(**looks))
             elif entry.text:  # `write` would take some texts for formulas
@@ -47,10 +51,10 @@ def _fill(sheet: Any, worksheet: Worksheet, style: Any) -> None:
         sheet.write_string(row, 0, _printable(note), style(italic=True))
     for column, down in enumerate(columns):
         letters = max(len(line) for entry in down for line in entry.text.split("\n"))
-        sheet.set_column(column, column, min(max(letters + 2, _NARROWEST), _WIDEST))
+        sheet.set_column(column, column, min(max(letters + 2 * indent + 1, _NARROWEST), _WIDEST))
     sheet.freeze_panes(heading_rows, 0)
     sheet.fit_to_pages(1, 0)
-    if not worksheet.notes:
+    if filtered:
         sheet.autofilter(0, 0, len(rows) - 1, len(columns) - 1)
 
 
