@@ -27,10 +27,11 @@ from digitpad.gui.state import AppState
 from digitpad.gui.theme import GAP, PAD, THEMES, apply_theme
 from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.banner import Banner
-from digitpad.gui.widgets.basics import column, combo, label, plain_tip, row
+from digitpad.gui.widgets.basics import column, combo, label, panel, plain_tip, row
 from digitpad.model.model import Model
 
 _BUILT_AT_START = ("Draw", "Train")
+_WITHOUT_MODEL = ("Read",)  # it has a reader of its own, so the choice would mislead
 _CODE_FILES = "Python file (*.py)"
 _SMALLEST_TEXT, _LARGEST_TEXT, _TEXT_STEP = 0.875, 2.0, 0.125
 _DESIGNED_FOR = QSize(1280, 720)
@@ -60,6 +61,8 @@ class MainWindow(QMainWindow):
         for title in PAGES:
             self.tabs.addTab(title)
         self.model_chooser = combo("Model in use", letters=34)
+        self.model_chooser.setMinimumWidth(200)
+        self._model_choice = panel(row(label("Model", "muted"), self.model_chooser))
         self._stack = QStackedWidget()
         self._stack.setContentsMargins(PAD, PAD, PAD, PAD)
         body = QFrame()
@@ -98,6 +101,7 @@ class MainWindow(QMainWindow):
         if not self.tabs.hasFocus():
             page.setFocus()  # or a list on the last page would swallow this page's keys
         self.tabs.setCurrentIndex(list(PAGES).index(title))
+        self._model_choice.setVisible(title not in _WITHOUT_MODEL)
         self._page_menu.setTitle(f"&{title}")
         for action in self._page_menu.actions():
             self._page_menu.removeAction(action)  # clear() would have PySide delete them
@@ -145,9 +149,9 @@ class MainWindow(QMainWindow):
         mark.setPixmap(self.windowIcon().pixmap(26, 26))
         header = QFrame()
         header.setProperty("role", "header")
-        name, model = label("digitpad", "heading"), label("Model", "muted")
+        name = label("digitpad", "heading")
         name.setContentsMargins(0, 0, 2 * PAD, 0)
-        header.setLayout(row(mark, name, self.tabs, None, model, self.model_chooser))
+        header.setLayout(row(mark, name, self.tabs, None, self._model_choice))
         header.setContentsMargins(PAD + GAP // 2, 0, PAD, 1)
         return header
 
