@@ -7,6 +7,7 @@ from digitpad.core.folders import bundled
 from digitpad.reading.documents.page import Page
 from digitpad.reading.documents.page_reader import PageReader
 from digitpad.reading.numbers.result import Number
+from tests.reading.documents.make_sample_form import NAMES, SCRIPTS
 from tests.reading.written import picture
 
 
@@ -110,3 +111,14 @@ def test_an_interrupted_batch_goes_on_with_the_same_rows(command, tmp_path, monk
     picture("2").save(scans / "2.png")  # a file that has changed since is read again
     assert command("read", scans, "--json").json == whole
     assert seen[3:] == ["2", "3"] and not list((home / "batches").iterdir())
+
+
+def test_the_sample_form_to_a_workbook(command, tmp_path):
+    sample, out = bundled("resources/samples/form"), tmp_path / "marks.xlsx"
+    outcome = command("read", sample / "sheets", "--form", sample / "form.json", "--xlsx", out)
+    assert outcome.status == 0 and outcome.out.count("does not hold: q1 + q2") == 1
+    headings, *rows = openpyxl.load_workbook(out).active.values
+    read = [[row[headings.index(name)] for name in NAMES] for row in rows]
+    assert read == [
+        [who, *(int(each) if each else None for each in rest)] for who, *rest in SCRIPTS
+    ]

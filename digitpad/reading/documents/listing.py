@@ -9,6 +9,7 @@ from digitpad.core.errors import BadFile
 from digitpad.core.files import PathLike
 from digitpad.data.formats.table_layout import natural_order
 from digitpad.ink.pictures import READABLE_SUFFIXES, count_pages, is_picture_file
+from digitpad.reading.documents.forms.form import PICTURE_ENDING
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ def _add_folder(folder: Path, listing: Listing) -> None:
 def _cause_to_skip(path: Path) -> str | None:
     if path.name.startswith("."):
         return "it is hidden"
+    if path.name.endswith(PICTURE_ENDING):
+        return "it is a form's own picture"
     if _is_folder(path):
         return "it is a link to a folder" if path.is_symlink() else None
     if not os.path.isfile(path):  # noqa: PTH113  # opening a pipe would wait for ever

@@ -155,7 +155,7 @@ class Stack:
             from loky import cpu_count
 
             jobs = min(cpu_count(), 2 + int(first.left * self._pace / _WORTH_SHARING))
-        with open_workers(jobs, self._scheduler) as workers:
+        with open_workers(jobs, self._scheduler, caller_works=True) as workers:
             calls = self._calls(chain([first], tasks), sent)
             for position, (pages, seconds) in workers.run(calls, lambda: None):
                 self._note(sent[position], pages, seconds)

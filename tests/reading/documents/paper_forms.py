@@ -186,7 +186,7 @@ def _shape(character, high, rng, hand):
     return [(stroke - points.min(axis=0)) * zoom for stroke in strokes]
 
 
-def captured(page, rng, photo=True, turn=0, zoom=None):
+def captured(page, rng, photo=True, turn=0, zoom=None, shadow=0.3):
     """A skewed scan; or a slanted photo of a curled sheet on a desk, partly in shadow."""
     zoom = zoom or rng.uniform(0.7, 1.3)
     size = np.array(page.size, np.float32)
@@ -206,7 +206,7 @@ def captured(page, rng, photo=True, turn=0, zoom=None):
     places += smooth(4, 3, 2) * (3.5 if photo else 0.5)
     paper = cv2.GaussianBlur(np.asarray(page), (0, 0), max(0.45 / zoom, rng.uniform(0.4, 1.1)))
     grey = cv2.remap(paper, places, None, cv2.INTER_LINEAR, borderValue=90 if photo else 255)
-    light = 0.8 - 0.3 * np.clip(smooth(3, 3) * 4, 0, 1) if photo else 0.97
+    light = 0.8 - shadow * np.clip(smooth(3, 3) * 4, 0, 1) if photo else 0.97
     grey = grey * np.float32(light) + rng.standard_normal(grey.shape, np.float32) * 3
     stored = io.BytesIO()
     Image.fromarray(grey.clip(0, 255).astype(np.uint8)).save(stored, "JPEG", quality=70)

@@ -25,8 +25,7 @@ class Check:
     @classmethod
     def parse(cls, text: str, names: Collection[str]) -> Self:
         """A field's name may hold spaces and signs: the longest that fits is taken."""
-        longest_first = sorted(names, key=len, reverse=True)
-        named = "|".join(map(re.escape, longest_first)) or "(?!)"
+        named = _any_of(names)
         signs, relations = "".join(map(re.escape, _SIGNS)), "==|<=|>=|[=≤≥]"
         term = re.compile(
             rf"\s*([{signs}]?)\s*(?:({named})|({_CONSTANT}))\s*(?:({relations})|(?=[{signs}])|\Z)"
@@ -64,6 +63,19 @@ class Check:
                 return False
             total += weight * value
         return holds(total, self.relation)
+
+
+def renamed(text: str, names: Collection[str], old: str, new: str) -> str:
+    """Checks, as they are typed, after one field has taken another name."""
+    return re.sub(
+        rf"(?<![\w.])(?:{_any_of(names)})(?![\w.])",
+        lambda found: new if found[0] == old else found[0],
+        text,
+    )
+
+
+def _any_of(names: Collection[str]) -> str:
+    return "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
 
 
 def _fault(rest: str, names: Collection[str]) -> str:

@@ -125,8 +125,8 @@ class FieldWindow:
         marked = marks(self._dark(form, form.places(self._grid())))
         ys, xs = np.nonzero(marked)
         if len(xs):
-            down = _sharpest(xs, ys, _SLOPES)
-            across = _sharpest(ys, xs, -down + _SLOPES[14:27])
+            down = sharpest_slope(xs, ys, _SLOPES)
+            across = sharpest_slope(ys, xs, -down + _SLOPES[14:27])
             self._step = self._step @ np.float32([[1, across], [down, 1]])
 
 
@@ -142,7 +142,7 @@ def _band(dark: np.ndarray) -> np.ndarray:
     return cv2.blur(dark, (3, 3)) - cv2.blur(dark, (15, 15))
 
 
-def _sharpest(along: np.ndarray, across: np.ndarray, slopes: np.ndarray) -> float:
+def sharpest_slope(along: np.ndarray, across: np.ndarray, slopes: np.ndarray) -> float:
     """The slope at which points gather in the fewest lines; the middle one, if they form none."""
     sharpness = []
     for slope in slopes:

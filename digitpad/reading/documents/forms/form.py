@@ -8,6 +8,8 @@ from digitpad.reading.documents.field_type import FieldType
 from digitpad.reading.documents.forms.checks import Check
 from digitpad.reading.numbers.result import Box
 
+PICTURE_ENDING = ".form.jpg"  # of a copy that the designer keeps, which is no sheet to be read
+
 
 @dataclass(frozen=True)
 class Field:
