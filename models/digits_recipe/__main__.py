@@ -12,7 +12,7 @@ import digitpad
 from digitpad.data.dataset import Dataset
 from digitpad.model.store import BUILT_IN
 from models.digits_recipe import sources
-from models.digits_recipe.finishing import polished, with_confidence
+from models.digits_recipe.finishing import polished, with_confidence, with_originals
 from models.digits_recipe.sources import FRAMING
 from models.handwriting.drawings import drawings
 
@@ -63,7 +63,7 @@ def main(
 ) -> None:
     data = training_data(False, share, cache)
     model = digitpad.train("cnn", data, calibrate=False, epochs=epochs, **SETTINGS)
-    model = with_confidence(polished(model, training_data(True, share, cache)))
+    model = with_confidence(with_originals(polished(model, training_data(True, share, cache))))
     replace(model, name=BUILT_IN).save(out)
 
 

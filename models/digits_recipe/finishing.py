@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+import digitpad
 from digitpad.algorithms.contract import Labelled
 from digitpad.algorithms.network.blocks import Block, as_input
 from digitpad.algorithms.network.layers import convolve, max_pool, relu
@@ -13,10 +14,11 @@ from digitpad.core.progress import silent
 from digitpad.data.dataset import Dataset
 from digitpad.lab.training.held_out import Trial, calibrated
 from digitpad.lab.training.runs import evaluate
+from digitpad.model.fitted import FittedSamples
 from digitpad.model.model import Model
 from models.digits_recipe import sources
 from models.digits_recipe.sources import FRAMING
-from models.handwriting.drawings import drawings
+from models.handwriting.drawings import REFERENCE, drawings
 from models.handwriting.thinning import centre_lines, warped
 
 RATE = 0.008
@@ -30,6 +32,20 @@ def polished(model: Model, data: Dataset) -> Model:
     labelled = Labelled(x, model.preparation.layout, y, len(model.classes))
     gentle = replace(model.algorithm, epochs=1, rate=RATE)
     return replace(model, learned=gentle.descend(network, labelled, rng, silent))
+
+
+def with_originals(model: Model) -> Model:
+    """Knowing the public digits behind its grids, as each file loads, so as not to be scored on
+    them. Semeion counts whole: its 1s alone would be no measure of anything."""
+    pen = digitpad.load_dataset(REFERENCE / "strokes" / "pendigits-train.jsonl")
+    writers = list({drawing.writer for drawing in drawings("pendigits-train")})
+    originals = [
+        sources.mnist("mnist16").images,
+        FRAMING.reframe(sources.mnist("mnist").images),
+        pen.images[np.isin(pen.writers, writers)],
+        digitpad.load_dataset(REFERENCE / "semeion.data").images,
+    ]
+    return replace(model, fitted=FittedSamples(np.concatenate(originals)))
 
 
 def with_confidence(model: Model) -> Model:

@@ -8,6 +8,7 @@ import pytest
 import digitpad
 from digitpad.core.errors import BadData
 from digitpad.lab.training.runs import Run, evaluate, held_out_samples, run_training
+from tests.reference import reference
 
 DIGITS = digitpad.load_dataset("optdigits").limited(300)
 
@@ -74,3 +75,9 @@ def test_arrays_are_scored_as_the_command_scores_their_file(tmp_path):
     command = run_training(Run(model.algorithm, saved(tmp_path / "own.csv").name))
     assert model.results.metrics["error"] == command.results.metrics["error"]
     assert (model.origin.samples, command.origin.samples) == (300, 240)
+
+
+def test_the_shipped_model_knows_semeion_under_any_name():
+    data = digitpad.load_dataset(reference("semeion.data")).limited(50)
+    with pytest.raises(BadData, match="learned from all 50"):
+        evaluate(digitpad.load_model(), replace(data, name="other"))
