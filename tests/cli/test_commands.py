@@ -2,7 +2,11 @@ import io
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+
+import digitpad
+from digitpad.lab.training.runs import Run
 
 SMALL = ("--data", "optdigits", "--limit", 300)
 
@@ -99,3 +103,22 @@ def test_help_loads_nothing_heavy_and_the_api_loads_no_qt():
         "assert not {'PySide6', 'sklearn', 'numba'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_a_model_takes_neither_another_formats_name_nor_a_datasets_place(command, tmp_path):
+    outcome = command("train", "lda", *SMALL, "--out", tmp_path / "x.onnx")
+    assert outcome.status == 1 and "saved as .npz" in outcome.err and not list(tmp_path.glob("x*"))
+    np.savez(tmp_path / "digits.npz", x_train=[1])
+    assert "no model" in command("train", "lda", *SMALL, "--out", tmp_path / "digits.npz").err
+    assert np.load(tmp_path / "digits.npz")["x_train"] == 1
+
+
+def test_a_model_file_names_the_code_that_it_needs_and_runs_none(command, tmp_path):
+    code, out = tmp_path / "needed.py", tmp_path / "m.npz"
+    command("new", code)
+    trained = command("train", code, *SMALL, "--out", out, "--json").json
+    assert f"--code {code}" in Run.of(digitpad.load_model(out)).command()
+    digitpad.unload_code(code)
+    assert "needs the algorithm 'needed'" in command("evaluate", out).err
+    assert command("evaluate", out, "--code", code, "--json").json == trained
+    digitpad.unload_code(code)

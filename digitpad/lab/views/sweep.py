@@ -101,25 +101,33 @@ def verdict(swept: Swept) -> str:
 
 
 def _of_setting(swept: Swept, training: np.ndarray, held_out: np.ndarray) -> str:
-    """A value that is clearly worse than the best underfits if its training error rose to match."""
+    """A value that is clearly worse than the best underfits if its training error rose as well."""
     best, outcomes = swept.best, swept.rows[swept.best].outcomes
-    rise = held_out - held_out[best]
+    rise, gap = held_out - held_out[best], held_out - training
     worse = rise > max(outcomes.sd("error") / len(outcomes.each) ** 0.5, _NOTICEABLE)
     under = worse & (training - training[best] > rise / 2)
+    over, places = worse & ~under, np.array(swept.places)
+    if places.dtype.kind in "if" and under.any():  # on the way to underfitting is not overfitting
+        ends = places[[best, *np.flatnonzero(under)]]
+        over &= (places < ends.min()) | (places > ends.max()) | (training < training[best])
     parts = [
         f"It does best at {_at(swept, [best])}, with {held_out[best]:.1%} held-out error and "
         f"{training[best]:.1%} training error"
     ]
     if under.any():
         parts.append(f"it underfits at {_at(swept, under)}, where both errors rise")
-    if (over := worse & ~under).any():
+    if over.any():
         parts.append(
             f"it overfits at {_at(swept, over)}, where the held-out error rises much further "
             "than the training error"
         )
-    unseen = [fault for fault, at in (("underfits", under), ("overfits", over)) if not at.any()]
-    if unseen and len(worse) > 1:
-        parts.append(f"no value {' or '.join(unseen)} enough to be clearly worse")
+    elif gap.max() > max(training[gap.argmax()], _NOTICEABLE):
+        parts.append(
+            f"it overfits most at {_at(swept, [gap.argmax()])}, where the two errors are "
+            f"{100 * gap.max():.1f} points apart"
+        )
+    elif not under.any():
+        parts.append("no value clearly underfits or overfits")
     return "; ".join(parts) + "."
 
 

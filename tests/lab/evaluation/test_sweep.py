@@ -47,6 +47,7 @@ def test_clusters_give_scikit_learns_silhouette():
     for row in result:
         expected = silhouette_score(X, row.outcomes.each[0].arrays["assignment"])
         assert row.outcomes.mean("silhouette") == pytest.approx(expected, abs=1e-6)
+        assert row.outcomes.has("bic") and "BIC is lowest" in result.verdict
     lone = np.minimum(np.arange(400), 2)  # two clusters of one sample
     assert silhouette(DATA.images, lone) == pytest.approx(silhouette_score(X, lone), abs=1e-6)
     assert silhouette(DATA.images, np.zeros(400, int)) == 0

@@ -68,3 +68,23 @@ def test_a_test_part_is_scored_even_beside_the_samples_that_were_trained_on(no_t
     tests = digitpad.load_dataset("mnist16").test.limited(300)
     data = replace(digitpad.load_dataset(no_test_part), test=tests)
     assert evaluate(model, data).confusion.sum() == 300
+
+
+def test_a_networks_curves_come_as_it_goes_and_never_from_the_test_part(tmp_path):
+    data, news = digitpad.load_dataset("optdigits").limited(400), []
+    model = digitpad.train("mlp", data, hidden=16, watch=lambda each: news.append(each.partial))
+    curves = model.results.error_curves
+    live = [len(each.done) for each in news if each is not None]
+    assert live == list(range(1, len(curves.done) + 1)) and len(live) > 10
+    assert curves.training[0] > curves.training[-1] == model.results.metrics["training_error"]
+    spoilt = replace(data, test=replace(data.test, labels=data.test.labels[::-1]))
+    digitpad.train("mlp", spoilt, hidden=16).save(tmp_path / "other.npz")
+    other = digitpad.load_model(tmp_path / "other.npz").results.error_curves
+    np.testing.assert_array_equal(other.validation, curves.validation)
+
+
+def test_a_models_name_has_its_settings_and_steps():
+    model = digitpad.train(
+        "svm:prep=pca:9", "optdigits", limit=50, calibrate=False, kernel="linear"
+    )
+    assert model.name == "svm:kernel=linear after pca:9, optdigits"
