@@ -25,6 +25,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(reading.read)
+app.command()(reading.export)
 app.command()(training.train)
 app.command()(training.evaluate)
 app.command()(comparing.compare)

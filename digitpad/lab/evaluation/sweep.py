@@ -148,6 +148,8 @@ def _suggestions(setting: Setting) -> list[Value]:
     """Its words, or numbers on either side of its default."""
     if setting.low is None or setting.high is None:
         return list(setting.choices)
+    if setting.name == "clusters":  # an elbow needs closer steps
+        return [2, 4, 6, 8, 10, 14, 20, 30]
     default = setting.default if isinstance(setting.default, int | float) else 0
     factors = [0.1, 0.25, 0.5, 1, 2, 4] if setting.whole else [0.001, 0.01, 0.1, 1, 10, 100]
     numbers = np.array(factors) * (default or (10 if setting.whole else 1))

@@ -66,6 +66,7 @@ def plots(swept: Swept) -> list[Plot | Bars]:
             continue
         in_order = places in (sorted(places), sorted(places, reverse=True))
         wide = 0 < min(map(float, asked.values)) * _WIDE <= max(map(float, asked.values))
+        wide &= swept.elbow is None  # a logarithmic axis would straighten it
         marks = [(places[marked[axis][0]], marked[axis][1])] if axis in marked else []
         figures.append(Plot(title, asked.over, y_label, series, in_order, wide, marks=marks))
     return figures
