@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import scipy
 from PIL import Image
-from scipy import ndimage
 
 from digitpad.ink.centring import centres_of_mass, centring_shifts, ink_bounds, shifted
 from digitpad.ink.strokes import DRAWN_SIZE, Strokes, draw
@@ -120,7 +120,9 @@ def _thickened(cropped: np.ndarray, extra: float) -> np.ndarray:
     level = (0.4 if scale > 1 else 0.25) * resized.max()
     radius = extra * DRAWN_SIZE / 2
     paper = np.pad(resized <= level, int(radius) + 1, constant_values=True)
-    return np.clip(radius + 1 - ndimage.distance_transform_edt(paper), 0, 1).astype(np.float32)
+    return np.clip(radius + 1 - scipy.ndimage.distance_transform_edt(paper), 0, 1).astype(
+        np.float32
+    )
 
 
 def _resampling(pixels: int, cells: int, share: float) -> np.ndarray:

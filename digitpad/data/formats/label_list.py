@@ -42,6 +42,10 @@ def read_label_list(listed: Entry, pictures: Sequence[Entry], options: ImportOpt
     """The columns may come in any order. A list of names alone gives no labels."""
     names = _Names(listed, pictures)
     rows, file = _rows(listed, names)
+    if file is None:
+        if listed.place.stem.lower() == "labels":
+            raise BadData(f"No column of {listed.name} names the pictures beside it.")
+        return LabelList({}, {}, (), [])
     start = next(at for at, (_, cells) in enumerate(rows) if names.matches(cells[file]))
     above = [cells for _, cells in rows[:start] if not re.search(r"\.\w+$|^\d+$", cells[file])]
     header = max(reversed(above), key=_heading_count, default=[""] * len(rows[0][1]))
@@ -104,8 +108,8 @@ def _steps(path: str) -> Steps:
     return tuple(step for step in plain.split("/") if step not in ("", ".", ".."))
 
 
-def _rows(listed: Entry, names: _Names) -> tuple[list[tuple[int, list[str]]], int]:
-    """Numbered rows of one width, and the column that names the pictures."""
+def _rows(listed: Entry, names: _Names) -> tuple[list[tuple[int, list[str]]], int | None]:
+    """Numbered rows of one width, and the column that names the pictures if there is one."""
     numbered = [row for block in listed.records() for row in zip(*block, strict=True)]
     if not numbered:
         raise BadFile(f"{listed.name} is empty.")
@@ -120,23 +124,26 @@ def _rows(listed: Entry, names: _Names) -> tuple[list[tuple[int, list[str]]], in
             rows.append((number, [cell.strip() for cell in cells]))
         return rows
 
-    def named(delimiter: str) -> tuple[int, int]:
+    def named(delimiter: str, count: int | None) -> tuple[int, int]:
         """The most pictures that one column names, and minus that column's number."""
         found: dict[int, set[object]] = defaultdict(set)
-        for _, cells in split(delimiter, _HEAD_ROWS):
+        for _, cells in split(delimiter, count):
             for at, cell in enumerate(cells):
                 if matches := names.matches(cell):
                     # An index may happen to spell the pictures' names without their suffixes.
                     found[at] |= {matches[0].place, *([cell] if "." in cell else [])}
         return max(((len(pictures), -at) for at, pictures in found.items()), default=(0, 0))
 
-    delimiter = max(",;\t| ", key=named)
-    count, file = named(delimiter)
-    if not count:
-        raise BadData(f"No column of {listed.name} names the pictures beside it.")
+    for count in (_HEAD_ROWS, None):  # a folder may hold only the last of the listed pictures
+        scores = {delimiter: named(delimiter, count) for delimiter in ",;\t| "}
+        if (best := max(scores.values()))[0]:
+            break
+    else:
+        return [], None
+    delimiter, file = max(scores, key=scores.__getitem__), -best[1]
     rows = split(delimiter, None)
     width = max(len(cells) for _, cells in rows[:_HEAD_ROWS])
-    return [(number, (cells + [""] * width)[:width]) for number, cells in rows], -file
+    return [(number, (cells + [""] * width)[:width]) for number, cells in rows], file
 
 
 def _heading_count(cells: list[str]) -> tuple[int, int]:

@@ -62,7 +62,7 @@ def read_pictures(
             labels, writers = folders.labels | labels, folders.writers | writers
             columns = tuple(str(at + 1) for at in range(folders.levels))
             found = "their folders' names as labels" if folders.labels else found
-    parts = [_in_order([each for each in part if each in labels] or part) for part in parts]
+    parts = [_in_order(_labelled(name, part, labels)) for part in parts]
     absent = [f"{listed(missing)} (listed, but not there)"] if missing else []
     return [
         replace(
@@ -108,6 +108,17 @@ def _subjects(listing: Entry, parts: Sequence[Sequence[Entry]]) -> list[Entry]:
         if any(roles.values()):
             return [each for each in inside or everything if roles[each.place.parent] == role]
     return inside or (everything if len(parts) == 1 else [])
+
+
+def _labelled(name: str, part: Sequence[Entry], labels: dict[Entry, str]) -> Sequence[Entry]:
+    """A list that names only a few of the pictures is cut short, or is a list of something else."""
+    lacking = [entry for entry in part if entry not in labels]
+    if len(part) / 2 < len(lacking) < len(part):
+        raise BadData(
+            f"The list of labels in {name} has no row for {len(lacking):,} of {len(part):,} "
+            f"pictures, such as {lacking[0].place}."
+        )
+    return [entry for entry in part if entry in labels] or part
 
 
 def _labels(name: str, entries: Sequence[Entry], labels: dict[Entry, str]) -> np.ndarray | None:

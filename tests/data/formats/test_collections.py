@@ -73,6 +73,11 @@ def test_a_list_for_each_part(load, lists):
     assert is_the_dataset(data) and data.test.labels.tolist() == Y[::-1].tolist()
 
 
+def test_a_list_of_the_classes_is_not_taken_for_one_of_the_pictures(load):
+    with pytest.raises(BadData, match="no row for 10 of 12"):
+        load(placed("{label}/{name}") | {"labels.csv": "0,zero\n1,one\n"})
+
+
 def test_a_name_that_fits_two_pictures_is_refused(load):
     with pytest.raises(BadData, match=r"Row 2 .* could mean"):
         load(placed("train/{name}") | placed("test/{name}") | {"labels.csv": HEADED})
