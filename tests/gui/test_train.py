@@ -7,8 +7,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog
 
 from digitpad.algorithms.naive_bayes import NaiveBayes
-from digitpad.algorithms.registry import algorithm_types
+from digitpad.algorithms.registry import algorithm_types, make_algorithm
+from digitpad.core.progress import Progress
 from digitpad.gui.widgets.mistakes import DigitsDialog
+from digitpad.lab.training.runs import Run
+from digitpad.model.record import ErrorCurves
 from digitpad.model.store import load_model, stored_models
 from tests.gui.driving import (
     SEVEN,
@@ -173,3 +176,12 @@ def test_every_algorithms_form_starts_at_its_defaults(window):
         form.choose(name)
         assert form.run().algorithm == kind()
         assert all(editor.toolTip() for editor in form.settings.editors.values())
+
+
+def test_a_network_draws_both_errors_as_it_goes(window):
+    window.show_page("Train")
+    results = window.page("Train").results
+    results.begin(Run(make_algorithm("mlp")))
+    so_far = ErrorCurves(np.array([0.1, 0.2]), np.array([0.5, 0.1]), np.array([0.5, 0.3]))
+    results.advance([Progress("Training", 0.2, partial=so_far)])
+    assert [each.y[-1] for each in results.figures.view.figure.series] == [10, 30]

@@ -11,6 +11,7 @@ from digitpad.gui.state import AppState
 from digitpad.gui.widgets.figure_card import FigureTabs, Tab
 from digitpad.gui.widgets.matrix import Matrix, MatrixView
 from digitpad.lab.evaluation.comparison import Row, Standings
+from digitpad.lab.training.runs import cluster
 from digitpad.lab.views.clusters import model_names
 from digitpad.lab.views.outcome import cluster_means, learned_pictures
 from digitpad.lab.views.standings import classes_of, confusion
@@ -42,6 +43,8 @@ class CloserLook(FigureTabs):
         learned = [Tab(each, note) for each in learned_pictures(row.model)]
         if row.predicted is None:
             found = Clustering(row.model.learned, row.outcomes.each[0].arrays["assignment"])
+            if row.candidate.samples:  # it was fitted to only some of them
+                found = cluster(row.model, standings.data)
             means = cluster_means(result_frame(row.model, standings.data, found))
             return [Tab(replace(means, captions=model_names(row.model)), note), *learned]
         names = list(map(str, classes_of(standings)))

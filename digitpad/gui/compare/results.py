@@ -15,6 +15,7 @@ from digitpad.gui.widgets.figure_card import FigureTabs, Tab
 from digitpad.gui.widgets.split import one_above_another, side_by_side
 from digitpad.gui.widgets.table import TableView
 from digitpad.lab.evaluation.comparison import Row, Standings, best_first
+from digitpad.lab.training.runs import Run
 from digitpad.lab.views.standings import (
     by_name,
     class_errors,
@@ -23,6 +24,7 @@ from digitpad.lab.views.standings import (
     clusterer_table,
     error_against_time,
     quality_against_time,
+    scoring_text,
     training_and_held_out,
     verdict,
     writer_errors,
@@ -109,7 +111,7 @@ class ComparisonResults(QWidget):
             for part in (self._lower, self.verdict, self.method):
                 part.hide()
 
-    def show_standings(self, standings: Standings) -> None:
+    def show_result(self, standings: Standings) -> None:
         if standings is self.standings:
             return
         self.standings, tabs = standings, []
@@ -122,6 +124,9 @@ class ComparisonResults(QWidget):
         self._lower.show()
         self.method.show()
         self._show_rows()
+
+    def chosen_run(self) -> Run | None:
+        return self.standings.run(self.chosen) if self.standings and self.chosen else None
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
@@ -151,7 +156,7 @@ class ComparisonResults(QWidget):
             said = verdict(by_name(rows), self.standings.folds)
         self.verdict.setText(said)
         self.verdict.setVisible(bool(said))
-        self.method.setText(method_text(self.standings, rows[0]))
+        self.method.setText(_method(self.standings, rows[0]))
         self.tables.subject = self.plots.subject = self.method.text()
         self._choose(self.chosen if self._picked and self.chosen in rows else best_first(rows)[0])
 
@@ -170,14 +175,9 @@ class ComparisonResults(QWidget):
         self.detail.show_row(self.standings, chosen, chosen.name)
 
 
-def method_text(standings: Standings, like: Row) -> str:
+def _method(standings: Standings, like: Row) -> str:
     comparison, data = standings.comparison, standings.data
-    runs = len(comparison.seeds(like.algorithm))
-    how = f"{runs} × {comparison.folds} folds"
-    if like.predicted is None:
-        how = f"{runs} runs" if runs > 1 else "one run"
-    elif like.writers:
-        how = f"each of {len(like.writers):,} writers held out"
+    how = scoring_text(standings, like)
     parts = [f"{len(data):,} digits of {data.title}", comparison.prep, how]
     if (missing := len(comparison.algorithms) - len(standings.rows)) > 0:
         parts.append(f"{missing} not finished")

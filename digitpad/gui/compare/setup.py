@@ -27,7 +27,7 @@ class ComparisonForm(QWidget):
         state.code_changed.connect(self.algorithms.relist)
         state.code_changed.connect(self.preparation.list_steps)
 
-    def comparison(self) -> Comparison:
+    def request(self) -> Comparison:
         """Raises BadSetting if something typed is not allowed."""
         prep = self.preparation.prep()
         return Comparison(self.algorithms.ticked(), prep=prep, **self.scoring.options())

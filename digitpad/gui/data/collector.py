@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QLayout, QLineEdit, QListWidget, QWidget
 
 from digitpad.core.errors import BadFile
@@ -75,9 +75,10 @@ class Collector(QWidget):
         self._show()
         self.turns.setCurrentRow(0)
         (self.canvas if collection else self.name).setFocus()
-        self._lane.clear()
-        if collection:
-            self._lane.add(partial(_stored, collection), self._show_stored)
+        self._load()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._load()  # the Draw page may have added some
 
     def keep(self) -> None:
         if self.canvas.strokes() and self._read_labels():
@@ -126,6 +127,11 @@ class Collector(QWidget):
         buttons = row(self.undo_button, self.clear_button, self.skip_button, (self.keep_button, 1))
         pad = Card("", self.prompt, (self.canvas, 1), buttons)
         self.setLayout(row((form, 24), (pad, 46), (self.kept, 30), gap=PAD))
+
+    def _load(self) -> None:
+        self._lane.clear()
+        if self.collection:
+            self._lane.add(partial(_stored, self.collection), self._show_stored)
 
     def _keep(self) -> None:
         if self.collection is None:
@@ -178,8 +184,8 @@ class Collector(QWidget):
 
     def _show_stored(self, found: tuple[list[Drawing], list[BadFile]]) -> None:
         stored, damaged = found
-        newer = {each.path for each in self._kept_now}
-        self._drawings = [each for each in stored if each.path not in newer] + self._kept_now
+        merged = {each.path: each for each in [*stored, *self._kept_now]}
+        self._drawings = [merged[path] for path in sorted(merged)]
         self._state.name_damaged(damaged)
         self._show()
 

@@ -13,7 +13,6 @@ from digitpad.gui.data.views import Selection, View
 from digitpad.gui.jobs import or_reason
 from digitpad.gui.state import AppState
 from digitpad.gui.widgets.basics import column, label, row
-from digitpad.gui.widgets.charts import ChartView
 from digitpad.gui.widgets.figure_card import FigureCard, FigureTabs, Tab
 from digitpad.gui.widgets.image_grid import ImageGridView
 from digitpad.gui.widgets.split import one_above_another, side_by_side
@@ -24,7 +23,6 @@ from digitpad.lab.views.components import (
     rebuilt_digits,
     reconstructions,
     variance_plot,
-    variance_text,
 )
 from digitpad.lab.views.preparation import examples
 
@@ -40,10 +38,10 @@ class ComponentsView(View):
         self.slider, self.rank = QSlider(Qt.Orientation.Horizontal), QSpinBox()
         for control in (self.slider, self.rank):
             control.setAccessibleName("Components kept")
-        self.grid, self.chart = ImageGridView(smallest=24), ChartView()
+        self.grid = ImageGridView(smallest=24)
         self.rebuilt = FigureCard(state, "PCA", self.grid)
         self.rebuilt.add(row(label("Components kept"), (self.slider, 1), self.rank))
-        self.variance = FigureCard(state, "Variance explained", self.chart)
+        self.variance = FigureCard(state, "Variance explained")
         self.detail = FigureTabs(state, "Reconstructions", ImageGridView(smallest=48))
         lower = side_by_side((self.variance, 1), (self.detail, 1))
         self.setLayout(column(one_above_another((self.rebuilt, 46), (lower, 54))))
@@ -91,9 +89,8 @@ class ComponentsView(View):
         self.rank.setRange(1, len(components))
         subject = f"PCA of {components.samples:,} digits of {data.title}"
         self.rebuilt.subject = f"{subject}. The digits are above, and their reconstructions below."
-        self.variance.subject = f"{subject}. {variance_text(components)}"
+        self.variance.subject = subject
         self.detail.subject = f"{subject}. {_RANKS_NOTE}"
-        self.variance.show_figure(variance_plot(components), variance_text(components))
         self.rank.setValue(rank)
         self._show_rank(rank)
         self._show_digit(0)
@@ -105,7 +102,7 @@ class ComponentsView(View):
             first = "The first is your own drawing. " if self._yours else ""
             note = f"{first}Click a digit to see it at several ranks."
             self.rebuilt.show_figure(rebuilt_digits(self._found[1], self._images, rank), note)
-            self.chart.mark(rank)
+            self.variance.show_figure(variance_plot(self._found[1], rank))
 
     def _show_digit(self, index: int) -> None:
         if self._found:

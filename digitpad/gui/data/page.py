@@ -171,7 +171,10 @@ class DataPage(Page):
         open_folder = self.command("Import a folder…", "Ctrl+Shift+O", self._choose_folder)
         draw_new = self.command("Draw a new dataset", "Ctrl+N", self.collect)
         self._draw_more = self.command(
-            "Draw more", "Ctrl+M", lambda: self.collect(self.picker.source()), "Add to this dataset"
+            "Draw more",
+            "Ctrl+Shift+M",
+            lambda: self.collect(self.picker.source()),
+            "Add to this dataset",
         )
         self._export = self.command("Export the dataset…", "Ctrl+E", self._export_dataset)
         self._delete = self.command("Delete the dataset…", "Ctrl+Delete", self._delete_dataset)

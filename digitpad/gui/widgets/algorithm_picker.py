@@ -50,6 +50,11 @@ class AlgorithmPicker(QObject):
             {each.name: values[each.name] for each in self._shown.settings()}
         )
 
+    def usual(self) -> Algorithm:
+        """With its default settings, whatever is typed."""
+        assert self._shown is not None
+        return self._shown()
+
     def choose(self, name: str) -> None:
         self._wanted = name
         with QSignalBlocker(self.chooser):

@@ -1,6 +1,5 @@
 """Choosing preparation steps and their order."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -130,7 +129,7 @@ class PreparationChooser(QWidget):
         return made
 
 
-def _known(prep: str) -> Sequence[Step]:
+def _known(prep: str) -> tuple[Step, ...]:
     """No steps, where a user's algorithm asks for one that is not there. Training will say so."""
     try:
         return parse_steps(prep)

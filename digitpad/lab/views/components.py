@@ -57,15 +57,17 @@ class Components:
         return np.clip(self.mean + (along @ kept).reshape(images.shape), 0, 1)
 
 
-def variance_plot(components: Components) -> Plot:
+def variance_plot(components: Components, rank: int) -> Plot:
     """As far as the components that explain nearly all of it."""
     shares = 100 * components.shares[: components.rank_for(NEARLY_ALL)]
     ranks = np.arange(1, len(shares) + 1)
     series = [Series("Together", shares.cumsum(), ranks), Series("Each alone", shares, ranks)]
-    return Plot("Variance explained", "Components kept", "Variance (%)", series)
+    marks = [(rank, f"{rank:,} explain {components.explained(rank):.0%}")] if rank in ranks else []
+    axes, note = ("Components kept", "Variance (%)"), _variance_text(components)
+    return Plot("Variance explained", *axes, series, marks=marks, note=note)
 
 
-def variance_text(components: Components) -> str:
+def _variance_text(components: Components) -> str:
     half, most, nearly_all = (components.rank_for(share) for share in (0.5, 0.9, NEARLY_ALL))
     return (
         f"Half of the variance takes {half:,} of the {len(components):,} components, "

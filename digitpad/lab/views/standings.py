@@ -31,6 +31,16 @@ def by_name(rows: list[Row]) -> dict[str, Outcomes]:
     return {row.name: row.outcomes for row in rows}
 
 
+def scoring_text(standings: Standings, like: Row) -> str:
+    """How the rows of this one's kind were scored."""
+    runs = len(standings.comparison.seeds(like.algorithm))
+    if like.predicted is None:
+        return f"{runs} runs" if runs > 1 else "one run"
+    if like.writers:
+        return f"each of {len(like.writers):,} writers held out"
+    return f"{runs} × " * (runs > 1) + f"{standings.folds} folds"
+
+
 def classifier_table(standings: Standings) -> Table:
     """One row for each of `standings.classifiers`."""
     rows: list[list[Cell]] = []

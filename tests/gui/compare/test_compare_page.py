@@ -134,10 +134,10 @@ def test_settings_and_versions_are_checked_and_come_back(window, open_window, pa
     assert "shrinkage" in dialog.problem.text() and dialog.isVisible()
     dialog.form.editors["shrinkage"].field.setCurrentText("0.5")
     click(dialog.version_button)
-    asked = page.form.comparison()
+    asked = page.form.request()
     assert list(map(str, asked.algorithms)) == ["lda", "lda:shrinkage=0.5", "naive-bayes"]
     window.close()
-    assert visit(open_window(), "Compare").form.comparison() == asked
+    assert visit(open_window(), "Compare").form.request() == asked
 
 
 HOMEWORK = """

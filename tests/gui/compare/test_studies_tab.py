@@ -21,7 +21,7 @@ from tests.gui.pointing import visit
 def page(window, monkeypatch):
     monkeypatch.setattr(study_results, "run_study", partial(run_study, jobs=1))
     page = visit(window, "Compare")
-    press(window, "Ctrl+T")
+    page.show_tab("Studies")
     return page
 
 

@@ -156,9 +156,12 @@ def test_the_slider_rebuilds_the_digits_and_your_own_drawing(window, page):
     view = show(page, 3)
     yours = load_dataset("optdigits").framing.strokes(window.state.drawing).grid
     errors = []
-    for key in (Qt.Key.Key_Home, Qt.Key.Key_End):
-        QTest.keyClick(view.slider, key)
+    for choose_rank in (
+        lambda: QTest.keyClick(view.slider, Qt.Key.Key_Home),
+        lambda: view.rank.setValue(64),
+    ):
+        choose_rank()
         digits, rebuilt = np.split(view.grid.figure.images, 2)
         errors.append(np.abs(digits - rebuilt).max())
-    assert np.array_equal(digits[0], yours) and errors[0] > 0.5 and errors[1] < 0.3
-    assert "components: 99." in view.grid.figure.title
+    assert np.array_equal(digits[0], yours) and errors[0] > 0.5 and errors[1] < 1e-3
+    assert "64 components: 100.0%" in view.grid.figure.title

@@ -11,7 +11,7 @@ def test_variance_and_reconstructions_are_those_of_scikit_learn():
     oracle = PCA(0.9, svd_solver="full").fit(x)
     rank = oracle.n_components_
     assert components.rank_for(0.9) == rank
-    together = variance_plot(components).series[0].y[:rank]
+    together = variance_plot(components, rank).series[0].y[:rank]
     assert np.allclose(together, 100 * oracle.explained_variance_ratio_.cumsum(), atol=0.01)
     expected = np.clip(oracle.inverse_transform(oracle.transform(x[:5])), 0, 1)
     assert np.allclose(
