@@ -4,6 +4,7 @@ from hashlib import blake2b
 
 import numpy as np
 
+from digitpad.core.progress import Report, silent
 from digitpad.core.threads import blocks
 
 
@@ -14,9 +15,11 @@ class FittedSamples:
         """From (n, rows, columns) images or their (n,) hashes, of which only `chosen` count."""
         self._held = source, chosen
 
-    def hashes(self) -> np.ndarray:
+    def hashes(self, report: Report = silent) -> np.ndarray:
         source, chosen = self._held
-        found = source[chosen] if source.ndim == 1 else np.unique(sample_hashes(source[chosen]))
+        found = (
+            source[chosen] if source.ndim == 1 else np.unique(sample_hashes(source[chosen], report))
+        )
         self._held = found, slice(None)
         return found
 
@@ -25,11 +28,11 @@ class FittedSamples:
         return np.isin(sample_hashes(images), self.hashes())
 
 
-def sample_hashes(images: np.ndarray) -> np.ndarray:
+def sample_hashes(images: np.ndarray, report: Report = silent) -> np.ndarray:
     """(n,) uint64, of the pixels as 256 greys, so a file's range or rounding is no disguise."""
-    digests = (
-        blake2b(image.tobytes(), digest_size=8).digest()
-        for block in blocks(len(images), 1024)
-        for image in np.rint(images[block] * 255).astype(np.uint8)
-    )
+    digests = []
+    for block in blocks(len(images), 1024):
+        report(block.start / len(images))
+        greys = np.rint(images[block] * 255).astype(np.uint8)
+        digests += [blake2b(image.tobytes(), digest_size=8).digest() for image in greys]
     return np.frombuffer(b"".join(digests), "<u8")

@@ -86,3 +86,9 @@ def test_figures_keep_the_users_text_as_text(tmp_path):
     assert as_table(bars).rows == [[odd, odd, 2.0, None]]
     save_figures(figures, tmp_path / "all.svg")
     assert "&lt;i&gt;$x$" in (tmp_path / "all.svg").read_text(encoding="utf-8")
+
+
+def test_the_manuals_example_runs(capsys):
+    page = TOUR.with_name("notebook.md").read_text(encoding="utf-8")
+    exec(page.partition("```python")[2].partition("```")[0], {})
+    assert "underfits at pca=2" in capsys.readouterr().out

@@ -218,6 +218,7 @@ def _row(
     seeds, clusters = comparison.seeds(algorithm), isinstance(algorithm, Clusterer)
     total = len(seeds) * (1 if clusters else standings.folds)
     finished: dict[int, Outcome] = {}
+    name = str(candidate)
 
     def calls() -> Iterator[Call[Outcome]]:
         for seed in seeds:
@@ -231,7 +232,7 @@ def _row(
 
     def tick() -> None:
         done = (len(standings.rows) + len(finished) / total) / len(comparison.algorithms)
-        watch(Progress(f"{candidate}, {len(finished)} of {total}", done))
+        watch(Progress(f"{name}, {len(finished)} of {total}", done))
 
     for position, outcome in workers.run(calls(), tick):
         finished[position] = replace(outcome, model=None) if position else outcome

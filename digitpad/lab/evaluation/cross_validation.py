@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import scipy
@@ -14,9 +15,12 @@ from digitpad.data.dataset import Dataset
 from digitpad.features.contract import Step
 from digitpad.lab.evaluation.scoring import training_error
 from digitpad.lab.training.trainer import clustering_metrics, fit
+from digitpad.model.fitted import sample_hashes
 from digitpad.model.model import Model
 
 SIGNIFICANT = 0.05
+
+_first_copies: WeakKeyDictionary[Dataset, np.ndarray] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +74,22 @@ class Outcomes:
 
 
 def stratified_folds(data: Dataset, folds: int, seed: int) -> list[np.ndarray]:
-    """The samples of each fold. Sizes, and each class's counts, differ by one at most."""
+    """The samples of each fold. Sizes, and each class's counts, differ by one at most.
+
+    A repeated sample follows its first copy, so that no fold is scored on what it was fitted to.
+    """
     assert data.labels is not None
-    if len(data) < folds:
-        raise BadData(f"There are too few samples ({len(data)}) for {folds} folds.")
-    order = np.random.default_rng(seed).permutation(len(data))
+    if data not in _first_copies:
+        _, first, which = np.unique(
+            sample_hashes(data.images), return_index=True, return_inverse=True
+        )
+        _first_copies[data] = first[which]
+    firsts, order = _first_copies[data], np.random.default_rng(seed).permutation(len(data))
+    order = order[firsts[order] == order]
+    if len(order) < folds:
+        raise BadData(f"There are too few samples ({len(order)}) for {folds} folds.")
     order = order[np.argsort(data.labels[order], kind="stable")]
-    return [np.sort(order[fold::folds]) for fold in range(folds)]
+    return [np.flatnonzero(np.isin(firsts, order[fold::folds])) for fold in range(folds)]
 
 
 def writer_folds(data: Dataset) -> dict[str, np.ndarray]:

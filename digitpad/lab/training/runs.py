@@ -91,7 +91,9 @@ def held_out_samples(model: Model) -> Dataset:
     data = load_dataset(model.origin.data)
     if not model.origin.is_from(data) or data.labels is None:
         raise BadData(f"{data.title} is not as it was when the model was trained.")
-    return unseen_part(model, _fitted(model, data), _scored_part(model, data))
+    if not len(unseen := unseen_part(model, _fitted(model, data), _scored_part(model, data))):
+        raise BadData("The model has since learned from the samples that its twin was scored on.")
+    return unseen
 
 
 def cluster(model: Model, data: Dataset, report: Report = silent) -> Clustering:

@@ -128,7 +128,7 @@ def _trained(
     if clustering:
         metrics |= clustering_metrics(data, clustering, report)
     samples = FittedSamples(fitted.images)
-    samples.hashes()  # so that the model need not hold on to the images
+    samples.hashes(report)  # so that the model need not hold on to the images
     results = with_error(model, replace(model.results, metrics=metrics), samples, data.test, report)
     return replace(model, results=results, fitted=samples)
 

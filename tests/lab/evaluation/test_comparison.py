@@ -32,9 +32,7 @@ def comparison(*texts, **options):
 @given(st.lists(st.integers(1, 40), min_size=5, max_size=8), st.integers(2, 5), st.integers(0, 9))
 def test_folds_are_a_stratified_partition(counts, count, seed):
     labels = np.repeat(np.arange(len(counts)), counts)
-    folds = stratified_folds(
-        Dataset("", np.zeros((len(labels), 1, 1)), labels, GRID16), count, seed
-    )
+    folds = stratified_folds(Dataset("", np.eye(len(labels))[:, None], labels, GRID16), count, seed)
     assert sorted(np.concatenate(folds)) == list(range(len(labels)))
     table = np.array([np.bincount(labels[fold], minlength=len(counts)) for fold in folds])
     assert np.ptp(table, axis=0).max() <= 1 and np.ptp(table.sum(axis=1)) <= 1
@@ -61,6 +59,14 @@ def test_shuffled_labels_give_chance_error(tmp_path):
     np.savez(tmp_path / "shuffled.npz", x_train=data.images, y_train=labels)
     shuffled = comparison("svm", "lda", data=str(tmp_path / "shuffled.npz"), prep="pca:60")
     assert all(row.outcomes.mean("error") > 0.85 for row in compare(shuffled).rows)
+
+
+def test_a_repeated_sample_is_never_scored_against_its_own_copy():
+    data = digitpad.load_dataset("mnist16").limited(150)
+    twice = data.take(np.tile(np.arange(150), 2))
+    (row,) = digitpad.compare(["knn:neighbours=1"], twice, folds=5)
+    assert row.outcomes.mean("error") > 0.15
+    np.testing.assert_array_equal(row.predicted[:150], row.predicted[150:])
 
 
 def test_preparation_is_fitted_inside_each_fold(monkeypatch):
