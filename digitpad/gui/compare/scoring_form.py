@@ -33,7 +33,7 @@ class ScoringForm(QWidget):
     def __init__(self, state: AppState, group: str, folds: int = 10) -> None:
         super().__init__()
         self._state, self._group = state, group
-        self.dataset, self.settings = DatasetPicker(state), SettingsForm()
+        self.dataset, self.settings = DatasetPicker(state, brief=True), SettingsForm()
         self.by_writer = QCheckBox("Hold out each writer in turn")
         self.by_writer.setToolTip(plain_tip(_BY_WRITER))
         self.setLayout(column(self.dataset, self.settings, self.by_writer, gap=TIGHT))

@@ -36,7 +36,7 @@ class ModelList(FigureCard):
             for kept in models
         ]
         self.show_figure(
-            Table("Models", ("Name", "Test error", "Training"), rows, ("", ".1%", ".1%"))
+            Table("Models", ("Name", "Test error", "Train error"), rows, ("", ".1%", ".1%"))
         )
         self.table.select(models.index(current) if current in models else -1)
         self.export.setEnabled(current is not None)

@@ -34,9 +34,10 @@ class DatasetPicker(QWidget):
 
     changed = Signal()
 
-    def __init__(self, state: AppState, *, limit: bool = True) -> None:
+    def __init__(self, state: AppState, *, limit: bool = True, brief: bool = False) -> None:
+        """A `brief` one describes the dataset in a tooltip, where a form is short of room."""
         super().__init__()
-        self._state = state
+        self._state, self._brief = state, brief
         self._fetching: Job | None = None
         self.chooser = combo("Dataset")
         self._about = label(role="muted", wrap=True)
@@ -116,6 +117,8 @@ class DatasetPicker(QWidget):
         missing = self._missing()
         about = listing.description if listing else "Read afresh from its file each time"
         self._about.setText(f"{about}. It is one download away." if missing else f"{about}.")
+        self._about.setVisible(missing or not self._brief)
+        self.chooser.setToolTip(plain_tip(self._about.text()))
         self._fetch.setVisible(missing)
         self.download_button.setText("Cancel" if self._fetching else "Download")
 

@@ -145,7 +145,7 @@ def test_figures_save_and_choices_come_back(window, open_window, choose_file, tm
     titles = [
         page.replay.pictures.tabs.tabText(i) for i in range(page.replay.pictures.tabs.count())
     ]
-    assert page.state.current.name == "em, optdigits" and len(titles) > 2
+    assert page.state.current.name == "em after pca:12, optdigits" and len(titles) > 2
     for keys, name in ("Ctrl+Shift+D", "map.png"), ("Ctrl+S", "means.svg"):
         choose_file(tmp_path / name)
         press(window, keys)
@@ -157,7 +157,8 @@ def test_figures_save_and_choices_come_back(window, open_window, choose_file, tm
 
     window.close()
     page = visit(window := open_window(), "Clusters")
-    assert (page.kept.name, page.overview.colouring.currentData()) == ("em, optdigits", "digit")
+    assert page.kept.name == "em after pca:12, optdigits"
+    assert page.overview.colouring.currentData() == "digit"
     for kept in page.state.models[1:]:
         page.state.delete(kept)
     settle(window)
