@@ -89,7 +89,7 @@ class Cnn(Classifier):
             if self.distortion:
                 varied = slice(int(_PLAIN_SHARE * len(rows)), None)
                 images[varied] = distorted(images[varied], self.distortion, binary, generator)
-            return network.backpropagate(images, data.y[rows])
+            return network.backpropagate(images, data.y[rows], curve.tick)
 
         for step, chosen in enumerate(batches(n, size, steps, rng)):
             tasks = [(chosen[part], each) for part, each in zip(parts, generators, strict=True)]

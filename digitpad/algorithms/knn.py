@@ -34,7 +34,7 @@ class Knn(Classifier):
     name = "knn"
     title = "Nearest neighbours"
     objective = "None: it only remembers"
-    scored_at_once = 256
+    scored_at_once = 160
 
     neighbours: int = setting(5, "How many of the nearest digits vote, often called k.", 1, 1000)
     votes: str = setting(

@@ -14,7 +14,7 @@ import numpy as np
 from digitpad.algorithms.contract import Labelled
 from digitpad.algorithms.linear.base import LinearClassifier, unpacked
 from digitpad.algorithms.linear.newton import newton_step
-from digitpad.algorithms.moments import shuffled_classes, total_variance
+from digitpad.algorithms.moments import near_origin, shuffled_classes, total_variance
 from digitpad.algorithms.network.layers import cross_entropy
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
@@ -67,7 +67,7 @@ class Lasso(LinearClassifier):
         return samples * (16 * layout.width + 400)
 
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
-        steps = 0
+        (data, origin), steps = near_origin(data), 0
 
         def note(objective: float | None) -> None:
             nonlocal steps
@@ -88,7 +88,7 @@ class Lasso(LinearClassifier):
                 parameters = problem.solve(parameters, stronger, _PATH_TOLERANCE)
         parameters = problem.solve(parameters, strength, self.tolerance)
         return {
-            **unpacked(parameters),
+            **unpacked(parameters, origin),
             "strength": np.array(strength),
             "shape": np.array(data.layout.shape or (), dtype=np.int64),
         }

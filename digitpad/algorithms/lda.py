@@ -10,7 +10,7 @@ import numpy as np
 
 from digitpad.algorithms.contract import Labelled
 from digitpad.algorithms.linear.base import LinearClassifier
-from digitpad.algorithms.moments import class_sums, second_moments
+from digitpad.algorithms.moments import class_sums, near_origin, second_moments
 from digitpad.core.archive import Arrays
 from digitpad.core.progress import Report
 from digitpad.core.settings import setting
@@ -42,6 +42,7 @@ class Lda(LinearClassifier):
         return 8 * samples + 8 * min(samples, 8192) * layout.width + 64 * layout.width**2
 
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
+        data, origin = near_origin(data)
         n, width = data.x.shape
         covariance = second_moments(data.x, data.layout.signed, report)
         floor = _FLOOR * np.trace(covariance) / width + 1e-12
@@ -55,7 +56,7 @@ class Lda(LinearClassifier):
         centre = priors @ means
         weights = np.linalg.solve(covariance, (means - centre).T).T
         bias = np.log(priors) - (weights * (means + centre)).sum(axis=1) / 2
-        learned = {"means": means, "weights": weights, "bias": bias}
+        learned = {"means": means + origin, "weights": weights, "bias": bias - weights @ origin}
         return {name: array.astype(np.float32) for name, array in learned.items()}
 
     def pictures(self, learned: Arrays) -> list[Learnt]:

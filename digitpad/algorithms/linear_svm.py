@@ -45,6 +45,7 @@ class LinearSvm(LinearClassifier):
     )
 
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
+        report(0)
         cost = _AUTO_COST / total_variance(data.x) if self.cost == "auto" else float(self.cost)
         return descend(data, squared_hinge, _CURVATURE, 1 / cost, self.tolerance, report)
 

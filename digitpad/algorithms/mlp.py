@@ -203,7 +203,7 @@ class _Inputs:
         if not scaled or not (ranges := np.ptp(x, axis=0)).any():
             return
         self.used = np.flatnonzero(ranges)
-        self.mean, ranges = x.mean(axis=0)[self.used], ranges[self.used]
+        self.mean, ranges = channel_sums(x)[self.used] / len(x), ranges[self.used]
         self.scale = 1 / np.maximum(ranges, _NARROWEST * np.median(ranges))
         self.x = np.empty((len(x), len(self.used)), np.float32)
 

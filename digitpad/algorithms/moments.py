@@ -1,5 +1,6 @@
 """Sums over the training samples that several classifiers start from."""
 
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -59,7 +60,20 @@ def total_variance(x: np.ndarray) -> float:
     mean = np.ones(len(x), x.dtype) @ x / len(x)
     centred = (x[rows] - mean for rows in blocks(len(x), _CACHED_FLOATS // x.shape[1]))
     variance = sum(float(np.vdot(block, block)) for block in centred) / len(x)
-    return variance if variance > 1e-8 else 1.0
+    return variance if variance > 1e-9 * float(mean @ mean) else 1.0
+
+
+def near_origin(data: Labelled) -> tuple[Labelled, np.ndarray]:
+    """The samples less an origin, and that origin. It is zero for most features.
+
+    A feature far from zero, such as a year, would lose its spread to rounding in float32 sums.
+    """
+    some = typical(data.x, 256)
+    mean = some.mean(axis=0)
+    origin = mean * (np.abs(mean) > 2 * np.ptp(some, axis=0))
+    if not origin.any():
+        return data, origin
+    return replace(data, x=data.x - origin, layout=replace(data.layout, signed=True)), origin
 
 
 def shuffled_classes(data: Labelled, rng: np.random.Generator) -> list[np.ndarray]:

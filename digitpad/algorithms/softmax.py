@@ -44,6 +44,7 @@ class Softmax(LinearClassifier):
     )
 
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
+        report(0)
         if self.penalty == "auto":
             penalty = _AUTO_PENALTY * total_variance(data.x)
         else:

@@ -37,6 +37,13 @@ def test_a_pipeline_is_tuned_on_data_that_is_no_digits():
     assert cross_val_score(estimator("mlp"), x, y, cv=2).mean() > 0.9
 
 
+@pytest.mark.parametrize("name", ["lda", "softmax", "lasso", "linear-svm", "svm", "mlp"])
+def test_features_far_from_zero_are_learnt_as_well(name):
+    x, y = load_wine(return_X_y=True)
+    x = StandardScaler().fit_transform(x) + 2000
+    assert estimator(name).fit(x[::2], y[::2]).score(x[1::2], y[1::2]) > 0.92
+
+
 @pytest.mark.parametrize(
     ("text", "parameters"),
     [

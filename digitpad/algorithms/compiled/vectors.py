@@ -8,11 +8,12 @@ and nothing checks it.
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, models, register_model
+from numba import extending, types
 
 LANES = 16
 
+# Each function below says how to build its code. Callers leave out its first argument.
+intrinsic: Any = extending.intrinsic
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
 
@@ -20,8 +21,8 @@ class _Vector(types.Type):
     pass
 
 
-@register_model(_Vector)
-class _Model(models.PrimitiveModel):
+@extending.register_model(_Vector)
+class _Model(extending.models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, _FLOATS)
 

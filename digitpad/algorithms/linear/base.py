@@ -51,6 +51,7 @@ def ink_times_weights(ink: np.ndarray, weights: np.ndarray, case: Case) -> Image
     )
 
 
-def unpacked(parameters: np.ndarray) -> Arrays:
-    """From (classes, features + 1), with the bias last, as the solvers keep them."""
-    return {"weights": parameters[:, :-1].copy(), "bias": parameters[:, -1].copy()}
+def unpacked(parameters: np.ndarray, origin: np.ndarray) -> Arrays:
+    """From (classes, features + 1), with the bias last, for features measured from the origin."""
+    weights = parameters[:, :-1].copy()
+    return {"weights": weights, "bias": parameters[:, -1] - weights @ origin}

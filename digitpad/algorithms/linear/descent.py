@@ -7,7 +7,7 @@ import scipy
 
 from digitpad.algorithms.contract import Labelled
 from digitpad.algorithms.linear.base import WIDEST_INVERTED, unpacked
-from digitpad.algorithms.moments import second_moments, total_variance, typical
+from digitpad.algorithms.moments import near_origin, second_moments, total_variance, typical
 from digitpad.core.archive import Arrays
 from digitpad.core.lbfgs import Precondition, minimise
 from digitpad.core.progress import Report
@@ -26,6 +26,7 @@ def descend(
     data: Labelled, loss: Loss, curvature: float, penalty: float, tolerance: float, report: Report
 ) -> Arrays:
     """`curvature` is a typical second derivative of the loss near the optimum."""
+    data, origin = near_origin(data)
     (n, width), reached = data.x.shape, 0.0
     decay, parts = penalty / n, blocks(n, _CACHED_FLOATS // width)
 
@@ -50,7 +51,7 @@ def descend(
     start = np.zeros((data.classes, width + 1), np.float32)
     precondition = _whitening(data.x, decay / curvature, lambda *_, **__: report(0))
     parameters = minimise(evaluate, start, reporting, _ITERATIONS, tolerance, precondition)
-    return unpacked(parameters)
+    return unpacked(parameters, origin)
 
 
 def _whitening(x: np.ndarray, ridge: float, report: Report) -> Precondition:

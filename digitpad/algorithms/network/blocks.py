@@ -13,9 +13,8 @@ _RECENT = 0.05  # the newest batch's share in the running mean and deviation
 class Pass(NamedTuple):
     """What a block made of some samples, all of which its gradients need."""
 
-    shape: tuple[int, ...]  # of its input
     patches: Patches
-    padded: np.ndarray  # that input with its margin, flat
+    padded: np.ndarray  # its input with its margin, flat
     pooled: np.ndarray  # (tiles, filters and any spare lanes)
     winners: np.ndarray  # the place of each of those values in its tile
     statistics: np.ndarray  # (2, filters): the mean and the deviation
@@ -31,20 +30,16 @@ class Block:
         self._statistics = np.zeros((2, len(self.bias)), kernel.dtype)
 
     def forward(self, x: np.ndarray) -> Pass:
-        from digitpad.algorithms.compiled.convolutions import batch_norm_relu, convolve_and_pool
+        from digitpad.algorithms.compiled.convolutions import batch_norm_relu
 
-        images, filters = as_input(x, self.kernel), len(self.bias)
-        patches = patches_of(images.shape, len(self.kernel), self.pool)
-        padded, grouped = patches.blank(), patches.grouped(self.kernel)
-        patches.within(padded)[:] = images
-        pooled = np.full((len(patches.corners), grouped[:, 0].size), -np.inf, np.float32)
-        winners = np.zeros(pooled.shape, np.uint32)
-        where = patches.corners, patches.places, patches.taps
-        convolve_and_pool(padded, *where, grouped, pooled, winners)
+        patches, padded, pooled, winners = _convolved(
+            as_input(x, self.kernel), self.kernel, self.pool
+        )
+        filters = len(self.bias)
         out, statistics = np.empty((len(pooled), filters), "f"), np.empty((2, filters), "f")
         batch_norm_relu(pooled, self.bias, statistics, out)
-        out = out.reshape(len(x), *patches.tiles, filters)
-        return Pass(x.shape, patches, padded, pooled, winners, statistics, out)
+        maps = out.reshape(len(x), *patches.tiles, filters)
+        return Pass(patches, padded, pooled, winners, statistics, maps)
 
     def backward(self, seen: Pass, d_out: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The gradients for the block before, if there is one, the kernel and the bias."""
@@ -58,10 +53,16 @@ class Block:
             seen.pooled, seen.statistics, seen.out.reshape(d.shape), d
         )
         filters = patches.in_pieces(self.kernel)
-        d_filters, d_x = np.zeros_like(filters), seen.padded[:0] if self._first else patches.blank()
+        # With no pooling to thin it out, the input's gradient is quicker as a convolution itself.
+        scattered = not self._first and self.pool != (1, 1)
+        d_filters, d_x = np.zeros_like(filters), patches.blank() if scattered else seen.padded[:0]
         where = patches.corners, seen.winners, patches.pieces
         convolution_gradients(seen.padded, *where, filters, d, d_filters, d_x)
-        d_x = d_x if self._first else patches.within(d_x).reshape(seen.shape)
+        if scattered:
+            d_x = patches.within(d_x)
+        elif not self._first:
+            flipped = self.kernel[::-1, ::-1].swapaxes(2, 3)
+            d_x = _convolved(d.reshape(seen.out.shape), flipped, (1, 1))[2][:, : flipped.shape[3]]
         return d_x, patches.as_kernel(d_filters).reshape(self.kernel.shape), d_bias
 
     def remember(self, statistics: np.ndarray) -> None:
@@ -79,3 +80,20 @@ class Block:
 def as_input(x: np.ndarray, kernel: np.ndarray) -> np.ndarray:
     """A 1x1 kernel is a dense layer here: it sees the whole image as one pixel's channels."""
     return x.reshape(len(x), 1, 1, kernel.shape[2]) if kernel.shape[:2] == (1, 1) else x
+
+
+def _convolved(
+    images: np.ndarray, kernel: np.ndarray, pool: Pool
+) -> tuple[Patches, np.ndarray, np.ndarray, np.ndarray]:
+    """The first four parts of a `Pass`."""
+    from digitpad.algorithms.compiled.convolutions import convolve_and_pool
+
+    patches = patches_of(images.shape, len(kernel), pool)
+    padded, grouped = patches.blank(), patches.grouped(kernel)
+    patches.within(padded)[:] = images
+    pooled = np.full((len(patches.corners), grouped[:, 0].size), -np.inf, np.float32)
+    winners = np.zeros(pooled.shape, np.uint32)
+    convolve_and_pool(
+        padded, patches.corners, patches.places, patches.taps, grouped, pooled, winners
+    )
+    return patches, padded, pooled, winners

@@ -17,7 +17,7 @@ class Adam:
         self._squares = [np.zeros_like(mean) for mean in self._means]
 
     def step(self, gradients: Sequence[np.ndarray], rate: float) -> None:
-        from digitpad.algorithms.compiled.networks import adam_step
+        from digitpad.algorithms.compiled.adam import adam_step
 
         self._steps += 1
         unbiased = np.float32(rate * (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps))

@@ -1,11 +1,12 @@
 """The course of a network's training: which samples each step sees, its rate, and its curve."""
 
 from collections.abc import Callable, Iterator
+from threading import get_ident
 
 import numpy as np
 
 from digitpad.core.archive import Arrays
-from digitpad.core.progress import Report, Snapshot
+from digitpad.core.progress import Cancelled, Report, Snapshot
 
 _WARM_UP = 0.03  # of a run
 _CURVE_POINTS = 200
@@ -32,10 +33,18 @@ class LossCurve:
     def __init__(self, report: Report, steps: int, learned: Callable[[], Arrays]) -> None:
         self._report, self._steps, self._learned = report, steps, learned
         self._losses: list[float] = []
-        self.done = 0.0
+        self.done, self._thread, self._cancelled = 0.0, get_ident(), False
 
     def tick(self) -> None:
-        self._report(self.done)
+        """Only the fit's own thread may report. Any other stops once that has been cancelled."""
+        if self._cancelled:
+            raise Cancelled
+        if get_ident() == self._thread:
+            try:
+                self._report(self.done)
+            except Cancelled:
+                self._cancelled = True
+                raise
 
     def add(self, step: int, loss: float) -> None:
         self._losses.append(loss)

@@ -8,6 +8,7 @@ import numpy as np
 from digitpad.algorithms.network.blocks import Block
 from digitpad.algorithms.network.layers import cross_entropy
 from digitpad.core.archive import Arrays
+from digitpad.core.threads import Tick, no_tick
 
 
 class Gradients(NamedTuple):
@@ -34,15 +35,17 @@ class Network:
         self.blocks, self.bias = blocks, np.zeros(classes, last.dtype)
         self.weights = rng.normal(0, len(last) ** -0.5, (len(last), classes)).astype(last.dtype)
 
-    def backpropagate(self, images: np.ndarray, y: np.ndarray) -> Gradients:
+    def backpropagate(self, images: np.ndarray, y: np.ndarray, tick: Tick = no_tick) -> Gradients:
         out, passes = images[..., None], []
         for block in self.blocks:
+            tick()
             passes.append(block.forward(out))
             out = passes[-1].out
         features = out.reshape(len(y), -1)
         loss, d_scores = cross_entropy(features @ self.weights + self.bias, y)
         d_out, d_kernels, d_biases = (d_scores @ self.weights.T).reshape(out.shape), [], []
         for block, seen in zip(self.blocks[::-1], passes[::-1], strict=True):
+            tick()
             d_out, d_kernel, d_bias = block.backward(seen, d_out)
             d_kernels.append(d_kernel)
             d_biases.append(d_bias)

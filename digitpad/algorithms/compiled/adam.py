@@ -1,13 +1,11 @@
-"""The loops of a network's training step that lie between its matrix products."""
+"""Adam's step, in one pass over the weights."""
 
 import numpy as np
 
 from digitpad.algorithms.compiled import jit
 
-_fast = jit(fastmath=True, error_model="numpy")
 
-
-@_fast
+@jit("(f4[::1], f4[::1], f4[::1], f4[::1], f4, f4)", fastmath=True, error_model="numpy")
 def adam_step(
     parameter: np.ndarray,
     gradient: np.ndarray,
