@@ -8,7 +8,7 @@ from models.numbers_recipe.writing import Mark, Writer, extent, line, shifted
 def circled(writer: Writer, text: str) -> list[Mark]:
     marks, random = writer.write(text), writer.random
     box = extent(marks)
-    radii = (box[2:] - box[:2]) / 2 * random.uniform(1.15, 1.5) + random.uniform(0.1, 0.35)
+    radii = (box[2:] - box[:2]) / 2 * random.uniform(1.05, 1.5) + random.uniform(0.08, 0.35)
     if radii[0] < radii[1]:
         radii[0] = radii[1] * random.uniform(0.8, 1.1)
     by_hand = random.random() < 0.6

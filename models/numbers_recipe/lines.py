@@ -27,21 +27,23 @@ def slight_tilt(random: Random) -> float:
 def any_writing(writer: Writer, text: str = "", framed: float = 0.08) -> list[Mark]:
     """`framed` is the share that is in boxes or in a ring."""
     random, chance = writer.random, writer.random.random()
-    if chance < 0.65 * framed:
+    if chance < 0.55 * framed:
         return boxed(writer, boxed_text(random))
     if chance < framed:
         return circled(writer, str(random.randrange(random.choice([10, 10, 100, 1000]))))
     return writer.write(text or line_text(random))
 
 
-def one_line(glyphs: Glyphs, random: Random, cells: float = 0.3) -> Line:
+def one_line(glyphs: Glyphs, random: Random, cells: float = 0.26) -> Line:
     writer, uniform = Writer(glyphs, random), random.uniform
     in_cell = random.random() < cells
     if in_cell and random.random() < 0.55:
         writer.crowd()
     tilt = random.gauss(0, 0.04) if in_cell else slight_tilt(random)
     unit = uniform(24, 42) if random.random() < (0.6 if in_cell else 0.78) else uniform(11, 24)
-    marks = turned(writer.write(cell_text(random)) if in_cell else any_writing(writer), unit, tilt)
+    marks = turned(
+        any_writing(writer, cell_text(random), 0.05) if in_cell else any_writing(writer), unit, tilt
+    )
     spans = [(0, 0.5), (-0.03, 0.35)] if random.random() < 0.4 else [(1.1, 1.3), (0.4, 0.6)]
     if in_cell:
         spans = [(-0.05, random.choice([0.4, 1.2])), (-0.06, 0.7)]

@@ -23,7 +23,7 @@ class Scene:
     ) -> None:
         self.shape, self.unit, self.tilt, self.random = shape, unit, tilt, random
         kinds = ["screen", "paper", "cheque", "register"]
-        self.kind = kind or random.choices(kinds, [18, 38, 28, 16])[0]
+        self.kind = kind or random.choices(kinds, [17, 33, 38, 12])[0]
         self.pen = min(0.19, 0.068 * math.exp(random.gauss(0, 0.42)))
         if self.kind == "cell":
             self.pen = random.uniform(0.05, 0.15)

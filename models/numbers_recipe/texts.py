@@ -11,8 +11,8 @@ _WORDS = (
     "Bill sold Oil loss Solo bags lbs idem ditto nil none Sale Boss Ill also tools Goods Lois"
 )
 _UNITS = "g g g g g kg kg mg l ml m mm cm km s h lb oz pcs °C % € EUR pts years bags mmHg"
-_BEFORE = "$$$#€£---=(+._"
-_AFTER = [*".........,,--==#)_×%%%", ".-", ".-", ".=", "._", ",-", "/-", "/=", ".", "€", "~"]
+_BEFORE = "$$$#€£---=++._"
+_AFTER = [*".........,,--==#_×%%%", ".-", ".-", ".=", "._", ",-", "/-", "/=", ".", "€", "~"]
 
 
 def line_text(random: Random) -> str:
@@ -33,7 +33,7 @@ def line_text(random: Random) -> str:
         random.choice(UNLIKE_DIGITS): 1,
         word: 4,
         random.choice([f"{word} {number}", f"{number} {word}"]): 2,
-        random.choice(['"', '"', "@", "@", "_", "×", "*", "//", "-", "●"]): 2.5,
+        random.choice(['"', '"', "@", "@", "_", "×", "*", "//", "/", "-", "●"]): 2.2,
         random.choice([f"({other})", f"({number})", f"({other}) {number}"]): 3.5,
         other + random.choice("==+×*") + _digits(random, random.randint(1, 2)): 1.5,
         random.choice(["", "", "-"]) + random.choice("....,·") + other: 3,
@@ -53,7 +53,9 @@ def cell_text(random: Random) -> str:
     head, chance = _digits(random, random.choice([1, 2, 2, 2, 3])), random.random()
     if chance < 0.08:
         return line_text(random)
-    sign = "-" * (random.random() < 0.07)
+    if chance < 0.12:
+        return random.choice('//-_"×')
+    sign = random.choices(["", "-", "+"], [90, 7, 3])[0]
     if chance < 0.42:
         return sign + head
     tail = _digits(random, random.choice([1, 1, 1, 1, 2, 2, 3]))

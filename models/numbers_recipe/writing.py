@@ -210,7 +210,7 @@ class Writer:
         symbol = character if plain else LETTERS if character.isalpha() else SIGN
         symbol = _MEANINGS.get(character, symbol)
         if character in ".·,'-_=~/:":
-            weight = random.uniform(1, 1.7) if character in ".·:" else 1
+            weight = random.uniform(0.7, 1.7) if character in ".·:" else 1
             return Mark(symbol, self._punctuation(character), weight)
         if character == "●":
             turns = np.linspace(0, 1, 60)
@@ -270,9 +270,9 @@ class Writer:
                 (uniform(-0.08, 0.06), y + uniform(0.2, 0.52)),
             )
         if character == "/":
-            width, top, bottom = uniform(0.35, 0.75), uniform(-0.3, -0.03), uniform(1.08, 1.35)
+            width, top, bottom = uniform(0.35, 0.95), uniform(-0.3, -0.03), uniform(1.08, 1.35)
             return arc((width, top), (width * uniform(0.4, 0.6), 0.5), (0, bottom))
-        length = uniform(0.8, 2) if character == "_" else uniform(0.22, 0.7)
+        length = uniform(0.8, 2) if character == "_" else uniform(0.17, 0.7)
         y, rise = uniform(0.35, 0.75), uniform(-0.15, 0.06)
         if character == "~":
             wave = np.linspace(0, 1, 14)

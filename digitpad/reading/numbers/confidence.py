@@ -10,10 +10,10 @@ import scipy
 
 from digitpad.reading.numbers.opinions import Opinion
 
-SURE = 0.95
+SURE = 0.93
 
-ALONE = (-0.6, 0.65)
-TOGETHER = (0.0, 0.3, 0.2, 0.2)
+ALONE = (0.25, 0.86)
+TOGETHER = (0.34, 0.45, 0.2, 0.03)
 
 _LIMIT = 1e-4  # of a probability: the beam search keeps nothing less likely
 

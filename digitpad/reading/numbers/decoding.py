@@ -7,13 +7,25 @@ import scipy
 
 from digitpad.reading.numbers.finder import Found
 from digitpad.reading.numbers.inputs import Strip
-from digitpad.reading.numbers.networks import FRAME, LINE_HEIGHT, SPANS, SYMBOLS, run_reader
+from digitpad.reading.numbers.networks import (
+    FRAME,
+    LETTERS,
+    LINE_HEIGHT,
+    SIGN,
+    SPANS,
+    SYMBOLS,
+    run_reader,
+)
 
 _BEAM = 12
 _NEGLIGIBLE = 0.001  # of a frame
 _FLOOR = 0.0001  # of the best text's probability
 _SHARPNESS = 1.3  # real writing is more legible than the lines that the reader learnt from
+_SPANS, _PLAINLY = [SYMBOLS.index(symbol) for symbol in SPANS], 0.5
 _LEAST_DOUBT = 0.05  # the most that a reading loses for one character that it leaves out
+# Log-odds. On real paper, signs and letters are rarer than in training, and points fainter.
+_ODDS = {".": 0.5, ",": 0.5, SIGN: -1.0, LETTERS: -0.5}
+_PRIOR = np.array([_ODDS.get(symbol, 0) for symbol in SYMBOLS])
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +53,7 @@ class Look:
 
 def look_at(strip: Strip, found: Found) -> Look:
     out, turn = run_reader(strip.pixels)
-    frames = scipy.special.softmax(out[:, : len(SYMBOLS)] * np.float64(_SHARPNESS), axis=1)
+    frames = scipy.special.softmax(out[:, : len(SYMBOLS)] * _SHARPNESS + _PRIOR, axis=1)
     edges = out[:, len(SYMBOLS) :] * np.float64(LINE_HEIGHT)
     edges[:, ::2] += (np.arange(len(out))[:, None] + 0.5) * FRAME
     edges[:, 2:] = np.maximum(edges[:, 2:], edges[:, :2] + 1)
@@ -74,10 +86,16 @@ def beam_search(probabilities: np.ndarray) -> list[tuple[str, float, list[int]]]
     beam: list[tuple[str, float, float, list[int]]] = [("", 1.0, 0.0, [])]
     busy = np.flatnonzero(probabilities[:, 0] < 1 - _NEGLIGIBLE)
     after_blanks = np.diff(busy, prepend=-1) > 1
+    # The inside of a word adds nothing to its first frame, and would take most of the time.
+    spans = probabilities[busy][:, _SPANS] > _PLAINLY
+    repeats = ~after_blanks & (spans & np.roll(spans, 1, axis=0)).any(axis=1)
+    repeats[:1] = False
+    busy, after_blanks = busy[~repeats], after_blanks[~repeats]
     for frame, row, rested in zip(
         busy.tolist(), probabilities[busy].tolist(), after_blanks, strict=True
     ):
-        options = [(SYMBOLS[k], p) for k, p in enumerate(row) if k and p > _NEGLIGIBLE / 4]
+        options = [(p, SYMBOLS[k]) for k, p in enumerate(row) if k and p > _NEGLIGIBLE / 4]
+        options.sort(reverse=True)
         if rested:
             beam = [(text, closed + running, 0.0, frames) for text, closed, running, frames in beam]
         floor, grown = _FLOOR * (beam[0][1] + beam[0][2]) * max(row), {}
@@ -85,7 +103,9 @@ def beam_search(probabilities: np.ndarray) -> list[tuple[str, float, list[int]]]
             prolonged = running * row[SYMBOLS.index(text[-1])] if running else 0.0
             grown[text] = (text, (closed + running) * row[0], prolonged, frames)
         for text, closed, running, frames in beam:
-            for symbol, p in options:
+            for p, symbol in options:
+                if (closed + running) * p <= floor:
+                    break
                 added = (closed if text[-1:] == symbol else closed + running) * p
                 if added > floor:
                     longer, ended, open_, earlier = grown.get(

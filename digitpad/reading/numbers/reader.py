@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 from PIL import Image, ImageOps
 
 from digitpad.core.files import PathLike
@@ -56,6 +57,16 @@ class NumberReader:
         region = Region(Picture(image))
         sheet = Sheet(region, find_characters(region))
         return self._number(sheet, sheet.only_number(self.second))
+
+    def glance(self, image: Image.Image, boxes: np.ndarray) -> Number:
+        """A quick look, by our reader alone, at the dark ink in these (n, 4) boxes of a cell."""
+        boxes = np.asarray(boxes, float)
+        heights = boxes[:, 3] - boxes[:, 1]
+        tall = boxes[heights >= 0.45 * heights.max()]  # marks lie within a strip's reach
+        sheet = Sheet(
+            Region(Picture(image)), Found(tall, np.full(len(tall), 0.6), -np.ones(len(tall)))
+        )
+        return self._number(sheet, sheet.glance())
 
     def read_words(self, image: Image.Image) -> str:
         """A line of print, such as a heading. Only the second reader can read one."""

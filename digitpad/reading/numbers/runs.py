@@ -65,6 +65,11 @@ class Run:
     def words(self) -> list[Word]:
         return split(self.first.candidates[0], self._around)
 
+    def glance(self) -> Verdict:
+        """The whole run as one number, from the first look alone."""
+        candidates = self.first.candidates
+        return self._verdict(WHOLE_LINE, candidates, self.found, our_opinion([candidates]))
+
     def read(self, word: Word, second: SecondReader | None, alone: bool = False) -> Verdict:
         """`alone` says that the picture holds nothing else, so that it may be shown whole."""
         looks = [[each.between(word.left, word.right) for each in self.first.candidates]]
@@ -79,9 +84,19 @@ class Run:
         if second and max(ours.values()) < _BEYOND_DOUBT and ours.get("", 0) < 0.9:
             readers = [ours, second_opinion(second, self._crops(word, found, looks[0][0], alone))]
             opinion = combined(*readers)
+        candidates = [each for look in looks for each in look]
+        return self._verdict(word, candidates, found, opinion, *readers)
+
+    def _verdict(
+        self,
+        word: Word,
+        candidates: list[Candidate],
+        found: Found,
+        opinion: Opinion,
+        *readers: Opinion,
+    ) -> Verdict:
         signs = confidence.evidence(_likeliest(opinion), opinion, *readers)
         belief = confidence.calibrated(signs) * word.certainty
-        candidates = [each for look in looks for each in look]
         text, boxes = _as_written(_likeliest(opinion), candidates, found)
         if text and (doubt := self._doubt(text, boxes, word)):
             opinion = shared_with(opinion, *doubt)

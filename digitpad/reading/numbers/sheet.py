@@ -8,7 +8,7 @@ import numpy as np
 from digitpad.reading.numbers.confidence import SURE
 from digitpad.reading.numbers.finder import LIKELY, Found, Region
 from digitpad.reading.numbers.layout import arrange
-from digitpad.reading.numbers.networks import LINE_HEIGHT
+from digitpad.reading.numbers.networks import LETTERS, LINE_HEIGHT
 from digitpad.reading.numbers.notation import number_in
 from digitpad.reading.numbers.opinions import digit_odds, meaning
 from digitpad.reading.numbers.result import Alternative, Box, Character, Number
@@ -52,8 +52,9 @@ class Sheet:
                 for word in words:
                     verdict = run.read(word, second if presence == 1 else None, alone)
                     chance = 1 - verdict.opinion.get("", 0)
-                    if verdict.text and (presence == 1 or verdict.confidence * presence >= 0.5):
-                        line.append(replace(verdict, confidence=verdict.confidence * presence))
+                    trust = presence * (self._clear_of_words(verdict) if verdict.text else 0)
+                    if trust == 1 or verdict.confidence * trust >= 0.45:
+                        line.append(replace(verdict, confidence=verdict.confidence * trust))
                     else:
                         whole *= 1 - presence * chance * max(verdict.opinion.values()) ** 2 / 2
         return _without_echoes(lines), whole
@@ -72,6 +73,10 @@ class Sheet:
         is_found = found.scores.max() >= LIKELY
         verdict = self._run(found).read(WHOLE_LINE, second if is_found else None, alone=True)
         return verdict if is_found or not verdict.text else _capped(verdict, 0.8)
+
+    def glance(self) -> Verdict:
+        """All that was found as one number, from one look."""
+        return self._run(self.found).glance()
 
     def number(self, verdict: Verdict) -> Number:
         text, belief = verdict.text, verdict.confidence
@@ -94,6 +99,24 @@ class Sheet:
 
     def _run(self, found: Found) -> Run:
         return Run(self._image, replace(found, boxes=found.boxes * self._zoom))
+
+    @cached_property
+    def _words(self) -> list[np.ndarray]:
+        return [
+            box
+            for best in (run.first.candidates[0] for line in self.lines for run in line)
+            for symbol, box in zip(best.symbols, best.boxes, strict=True)
+            if symbol == LETTERS and box[2] - box[0] > box[3] - box[1]
+        ]
+
+    def _clear_of_words(self, verdict: Verdict) -> float:
+        """Less than 1 for what may be part of a handwritten word, such as a capital or a loop."""
+        if not self._words or len(verdict.text) > 2:
+            return 1.0
+        box, words = np.array(as_box(verdict.boxes)), np.array(self._words)
+        gaps = np.maximum(words[:, :2] - box[2:], box[:2] - words[:, 2:])
+        gap = (gaps.max(axis=1) / np.maximum(words[:, 3] - words[:, 1], box[3] - box[1])).min()
+        return float(np.interp(gap, (0, 0.1, 0.4, 0.5), (0.4, 0.6, 0.85, 1)))
 
     def _presence(self, run: Run) -> float:
         """1 for clear writing; less for what may be a speck, or the tail of a line outside."""
