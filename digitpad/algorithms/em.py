@@ -92,7 +92,7 @@ class ExpectationMaximisation(FixedClusterer):
 
     def pictures(self, learned: Arrays) -> list[Learnt]:
         directions = learned["directions"]
-        return [Learnt("Means", learned["means"])] + [
+        return [Learnt("Gaussian means", learned["means"])] + [
             Learnt(f"Principal direction {rank + 1}", directions[:, rank], signed=True)
             for rank in range(directions.shape[1])
         ]

@@ -30,7 +30,7 @@ HEADINGS = {
     "Quality: ours, the peer's": "---",
     "MB: ours, the peer's": "--:",
 }
-MOST_SEEDS, ROW_SECONDS = 7, 3  # a row takes no new seed once it has run so long
+MOST_SEEDS, ROW_SECONDS = 7, 3  # for each 5,000 digits: a row then takes no new seed
 
 
 @dataclass
@@ -107,7 +107,7 @@ def run_race(race, data, seeds, clock):
             race.beforehand(part)
         for label, side in sides.items():
             timings[label].append(measure(side, race, part, seed, clock))
-        if not seeds and time.perf_counter() - started > ROW_SECONDS:
+        if not seeds and time.perf_counter() - started > ROW_SECONDS * max(1, len(data) / 5000):
             break
     found = {label: Timing.over(each) for label, each in timings.items()}
     return found.pop(None), found

@@ -19,7 +19,7 @@ class NearestCentre:
         self._loops, self._points, self._manhattan = loops, points, manhattan
         self._centres = np.zeros((clusters, points.x.shape[1]), np.float32)
         self._assignment = np.zeros(len(points), np.intp)
-        self._leads = np.full((len(points), clusters), -np.inf, np.float32)
+        self._leads = np.full((clusters, len(points)), -np.inf, np.float32)
 
     def __call__(self, centres: np.ndarray) -> np.ndarray:
         moves = np.linalg.norm(centres - self._centres, 1 if self._manhattan else 2, axis=1)
@@ -51,4 +51,4 @@ class NearestCentre:
         for empty in np.flatnonzero(sizes == 0):
             row = next(row for row in farthest_first if sizes[assignment[row]] > 1)
             sizes[assignment[row]] -= 1
-            assignment[row], self._leads[row] = empty, -np.inf
+            assignment[row], self._leads[:, row] = empty, -np.inf

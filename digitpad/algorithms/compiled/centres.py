@@ -67,15 +67,13 @@ def in_doubt(
     leads: np.ndarray, assignment: np.ndarray, moves: np.ndarray, start: int, stop: int
 ) -> np.ndarray:
     """Shrink each lead by the moves of its two centres. Gives the rows where one is used up."""
-    rows, count = np.empty(stop - start, np.intp), 0
-    for row in range(np.uintp(start), np.uintp(stop)):
-        own, doubts = moves[assignment[row]], 0
-        for j in range(len(moves)):
-            leads[row, j] -= own + moves[j]
-            doubts += leads[row, j] < 0
-        rows[count] = row
-        count += doubts > 0
-    return rows[:count]
+    own, doubts = moves[assignment[start:stop]], np.zeros(stop - start, np.int32)
+    for j in range(len(moves)):
+        lead = leads[j, start:stop]
+        for i in range(len(lead)):
+            lead[i] -= own[i] + moves[j]
+            doubts[i] |= lead[i] < 0
+    return start + np.flatnonzero(doubts)
 
 
 @loop
@@ -91,8 +89,8 @@ def assign(
             if distances[j, i] < least:
                 best, least = j, distances[j, i]
         for j in range(len(distances)):
-            leads[row, j] = distances[j, i] - least
-        assignment[row], leads[row, best] = best, np.inf
+            leads[j, row] = distances[j, i] - least
+        assignment[row], leads[best, row] = best, np.inf
 
 
 @loop
