@@ -1,5 +1,7 @@
 """From the reader's scores to the likeliest texts of a strip."""
 
+import math
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +27,10 @@ _SPANS, _PLAINLY = [SYMBOLS.index(symbol) for symbol in SPANS], 0.5
 _LEAST_DOUBT = 0.05  # the most that a reading loses for one character that it leaves out
 # Log-odds. On real paper, signs and letters are rarer than in training, and points fainter.
 _ODDS = {".": 0.5, ",": 0.5, SIGN: -1.0, LETTERS: -0.5}
+_TEXT_ODDS = {
+    re.compile(f"[{SIGN}][0-9.,]+[{SIGN}]"): 15,  # one bracket makes the other likely
+    re.compile("[0-9]/$|^/[0-9]"): 0.1,  # at a number's end, a slash is a leaning 1
+}
 _PRIOR = np.array([_ODDS.get(symbol, 0) for symbol in SYMBOLS])
 
 
@@ -37,6 +43,8 @@ class Candidate:
     boxes: np.ndarray  # (symbols, 4) in the picture
 
     def between(self, left: float, right: float) -> "Candidate":
+        if (left, right) == (-np.inf, np.inf):
+            return self
         middles = (self.boxes[:, 0] + self.boxes[:, 2]) / 2
         own = np.flatnonzero((left <= middles) & (middles <= right))
         return Candidate("".join(self.symbols[i] for i in own), self.probability, self.boxes[own])
@@ -70,7 +78,9 @@ def look_at(strip: Strip, found: Found) -> Look:
         written = own[[symbol not in ".,-:" for symbol in text]]
         covers = (written[:, :1] < middles + slack) & (middles - slack < written[:, 2:3])
         # A reading loses credit wherever it has nothing though a character was clearly found.
-        read.append((text, belief * doubts[~covers.any(axis=0)].prod(), own))
+        belief *= doubts[~covers.any(axis=0)].prod()
+        belief *= math.prod(odds for pattern, odds in _TEXT_ODDS.items() if pattern.search(text))
+        read.append((text, belief, own))
     scale = sum(belief for _, belief, _ in beam) / (sum(belief for _, belief, _ in read) or 1)
     candidates = [Candidate(text, float(belief * scale), own) for text, belief, own in read]
     candidates.sort(key=lambda each: -each.probability)

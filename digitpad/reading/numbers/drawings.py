@@ -13,13 +13,14 @@ from digitpad.reading.numbers.digit_vote import voted
 from digitpad.reading.numbers.finder import Found, Region
 from digitpad.reading.numbers.inputs import piece_boxes
 from digitpad.reading.numbers.notation import number_in
-from digitpad.reading.numbers.result import Alternative, Character, Number, Reading
-from digitpad.reading.numbers.sheet import Sheet, as_box
+from digitpad.reading.numbers.result import Alternative, Character, Number, Reading, as_box
+from digitpad.reading.numbers.sheet import Sheet
 
 _STROKE_SIZE, _PEN, _MARGIN, _LONGEST = 36, 2.6, 10, 1200  # pixels, as the strokes are drawn
 _MOST_TRAVEL = 300_000  # pixels of line: a frantic scribble is drawn smaller
 _BRIDGE = 3  # pixels each way across which a loose top joins its digit
 _OWNED = 0.8  # a stroke with this share of its length in one character's box is not divided
+_LONGEST_HOOK, _HOOK_COSINE = 9, -0.3  # 25ths of a stroke's size; the turn that it makes
 _FLAT = 0.12  # of its width: a stroke lower than this is a dash, and no digit or joined digits
 
 
@@ -27,7 +28,7 @@ def read_strokes(strokes: Strokes, recogniser: Recogniser) -> Reading:
     sizes = np.array([np.ptp(stroke, axis=0) for stroke in without_strays(strokes)]).reshape(-1, 2)
     if not (sizes[:, 1] > _FLAT * sizes[:, 0]).any():
         return _one_digit(strokes, recogniser.guess(strokes))
-    sheet, scale, shift = _as_sheet(strokes)
+    sheet, scale, shift = _as_sheet([_dehooked(stroke) for stroke in strokes])
     verdicts, whole = sheet.verdicts(None)
     lines = [[sheet.number(verdict) for verdict in line] for line in verdicts]
     seen, symbols = Reading.of_lines(lines, whole), _every_symbol(sheet)
@@ -92,6 +93,18 @@ def _one_digit(strokes: Strokes, guess: Guess) -> Reading:
     return Reading(text, guess.confidence, guess.sure, characters, guess, (number,))
 
 
+def _dehooked(stroke: np.ndarray) -> np.ndarray:
+    """Less the flick that a pen leaves on a tablet as it lifts."""
+    size = np.ptp(stroke, axis=0).max()
+    points = trace([stroke], size / 25) if size else stroke
+    for back in range(2, min(_LONGEST_HOOK, len(points) // 3)):
+        hook, stem = points[-1] - points[-1 - back], points[-1 - back] - points[-1 - 2 * back]
+        is_straight = np.hypot(*hook) > 0.85 * back * size / 25
+        if is_straight and hook @ stem < _HOOK_COSINE * np.hypot(*hook) * np.hypot(*stem):
+            return points[:-back]
+    return stroke
+
+
 def _as_sheet(strokes: Strokes) -> tuple[Sheet, float, np.ndarray]:
     """The strokes drawn at a handy size, and the scale and shift that take a box back to them."""
     corner, far_corner = bounds(strokes)
@@ -110,9 +123,11 @@ def _pieces(ink: np.ndarray) -> Found:
     """A drawing has no paper to be told from: any tall piece of its ink is writing."""
     bridged = scipy.ndimage.maximum_filter1d(ink > 0.3, 2 * _BRIDGE + 1, axis=0)
     boxes = piece_boxes(bridged) + np.array([0, _BRIDGE, 0, -_BRIDGE])
-    heights = boxes[:, 3] - boxes[:, 1]
-    boxes = boxes[heights >= min(0.45 * _STROKE_SIZE, heights.max())]
-    return Found(boxes, np.full(len(boxes), 0.9), np.full(len(boxes), -1.0))
+    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
+    is_tall = heights >= min(0.45 * _STROKE_SIZE, heights.max())
+    # Small zeros, or digits beside a tall bracket: they keep a run whole, but prove nothing.
+    kept = is_tall | (np.minimum(widths, heights) >= 0.28 * _STROKE_SIZE)
+    return Found(boxes[kept], np.where(is_tall, 0.9, 0.5)[kept], np.full(kept.sum(), -1.0))
 
 
 def _shared_out(strokes: Strokes, boxes: np.ndarray) -> list[Strokes]:

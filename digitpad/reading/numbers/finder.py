@@ -12,13 +12,13 @@ from digitpad.core.errors import BadData
 from digitpad.ink.pictures import Picture
 from digitpad.reading.numbers.inputs import page_input, piece_boxes
 from digitpad.reading.numbers.networks import CELL, run_finder
-from digitpad.reading.numbers.result import Box
+from digitpad.reading.numbers.result import Box, as_box
 
 LIKELY = 0.5  # the score of a character that is more probably there than not
 
-_POSSIBLE = 0.25
+_POSSIBLE, _PLAIN = 0.25, 0.9
 _FIRST_PIXELS, _MOST_PIXELS = 48_000, 1_500_000  # that the finder is shown
-_GLANCE_PIXELS = 400_000  # that are searched for smaller writing
+_GLANCE_PIXELS, _MOST_GLANCES = 400_000, 5  # in the search for smaller writing
 _SHORTEST_SIDE, _LONGEST_SIDE = 56, 4096
 _SEEN, _SMALL, _COMFORTABLE, _LARGE = (
     9,
@@ -130,11 +130,21 @@ def _overlooked(region: Region, found: Found, scale: float, closest: float) -> f
         window = contrast[int(top) : math.ceil(bottom) + 1, int(left) : math.ceil(right) + 1]
         strongest.append(window.max(initial=0))
         window[:] = 0
-    boxes = piece_boxes(contrast > max(0.3 * np.median(strongest), 12))
+    inked = contrast > max(0.3 * np.median(strongest), 12)
+    boxes = piece_boxes(inked | np.roll(inked, 2, axis=1))  # the digits of a number run together
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
-    heights = heights[(heights >= 5) & (widths >= 3) & (widths < 6 * heights)] * scale / zoom
-    heights = heights[heights < _SEEN]
-    return float(np.median(heights)) if len(heights) else math.inf
+    boxes = boxes[(heights >= 5) & (heights * scale / zoom < _SEEN) & (widths < 8 * heights)]
+    strengths = [
+        contrast[top:bottom, left:right].max() for left, top, right, bottom in boxes.astype(int)
+    ]
+    for box in boxes[np.argsort(strengths)[::-1][:_MOST_GLANCES]] / zoom:
+        height = box[3] - box[1]
+        around = box + height * np.array([-2, -1, 2, 1])
+        part = Region(region.picture, as_box(around + np.tile(region.corner, 2)))
+        seen = _look(part, _COMFORTABLE / height)
+        if ((seen.scores > _PLAIN) & (seen.heights < 2 * height)).any():
+            return float(height * scale)
+    return math.inf
 
 
 def _look(region: Region, scale: float) -> Found:

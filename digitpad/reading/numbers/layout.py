@@ -6,6 +6,7 @@ import scipy
 from digitpad.reading.numbers.inputs import line_slope
 
 _RUN_GAP = 2.2  # character heights; wider than any gap within a number
+_LONG_RUN = 16  # characters
 _NARROWEST = 0.45  # of its height: the room that even a 1 is given
 _TILTS = np.arange(-36, 37, 2)
 _MOST_FOR_TILT = 600
@@ -13,7 +14,11 @@ _MOST_FOR_TILT = 600
 
 def arrange(boxes: np.ndarray) -> list[list[list[int]]]:
     """Lines from the top, each a list of runs from the left, each a list of indices."""
-    runs = _chains(boxes, boxes, _RUN_GAP, 0.4)
+    runs = [
+        part
+        for run in _outermost(_chains(boxes, boxes, _RUN_GAP, 0.4), boxes)
+        for part in _shorter(run, boxes)
+    ]
     slopes = [line_slope(boxes[run]) for run in runs if len(run) > 2]
     level = boxes.copy()
     level[:, 1::2] -= (np.median(slopes) if slopes else 0) * boxes[:, ::2].mean(1, keepdims=True)
@@ -38,6 +43,33 @@ def spaces(boxes: np.ndarray, is_mark: np.ndarray) -> np.ndarray:
     return np.maximum(parted, np.interp(gaps, (0.9, 1.5), (0, 0.4)))
 
 
+def _outermost(runs: list[list[int]], boxes: np.ndarray) -> list[list[int]]:
+    """Less any lone box in the midst of a run, such as a comma: that run's strip will show it."""
+    long = [boxes[run] for run in runs if len(run) > 1]
+
+    def is_within(box: np.ndarray) -> bool:
+        x, height = (box[0] + box[2]) / 2, box[3] - box[1]
+        for own in long:
+            if own[0, 0] < x < own[-1, 2]:
+                _, top, _, bottom = own[np.abs(own[:, ::2].mean(axis=1) - x).argmin()]
+                if min(bottom, box[3]) - max(top, box[1]) > 0 and height < 0.8 * (bottom - top):
+                    return True
+        return False
+
+    return [run for run in runs if len(run) > 1 or not is_within(boxes[run[0]])]
+
+
+def _shorter(run: list[int], boxes: np.ndarray) -> list[list[int]]:
+    """A long run, cut at its widest gaps: across a page, writing drifts and changes its size."""
+    if len(run) <= _LONG_RUN:
+        return [run]
+    gaps = boxes[run[1:], 0] - boxes[run[:-1], 2]
+    cut = int(gaps.argmax()) + 1
+    if gaps.max() < 0.7 * np.median(boxes[run, 3] - boxes[run, 1]):
+        return [run]
+    return _shorter(run[:cut], boxes) + _shorter(run[cut:], boxes)
+
+
 def _chains(starts: np.ndarray, ends: np.ndarray, reach: float, overlap: float) -> list[list[int]]:
     """From left to right, each item follows the chain whose end is most nearly level with it.
 
@@ -57,6 +89,9 @@ def _chains(starts: np.ndarray, ends: np.ndarray, reach: float, overlap: float) 
         if fits.any():
             best = int(np.where(fits, shared + lower / higher, -1).argmax())
             chains[best].append(item)
+            if ends[item, 3] - ends[item, 1] < 0.6 * (bottoms[best] - tops[best]):
+                tails[best, 2] = ends[item, 2]  # a small zero does not say where the line runs
+                continue
         else:
             best = len(chains)
             chains.append([item])

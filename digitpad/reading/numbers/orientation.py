@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from digitpad.ink.pictures import Picture
 from digitpad.reading.numbers.finder import LIKELY, Region, find_characters
@@ -11,7 +12,10 @@ from digitpad.reading.numbers.networks import LINE_HEIGHT, PRINT
 from digitpad.reading.numbers.sheet import Sheet
 
 _UPRIGHT = 0.97  # a page that looks upright with this probability is tried no other way
-_AS_IT_LIES = 1.0  # log-odds in favour of a page that has not been turned
+_WORTH_TRYING = 0.015
+_NO_VETO = 0.002
+_NOTHING = -6.0  # the legibility of a page with no writing
+_AS_IT_LIES = 1.5  # log-odds in favour of a page that has not been turned
 _WORTH_STRAIGHTENING = 9  # degrees: each line follows a smaller tilt by itself
 
 
@@ -23,15 +27,22 @@ class Oriented:
 
 
 def oriented(picture: Picture) -> Oriented:
-    sheets = [straight(Region(picture))]
-    if (belief := looks_upright(sheets[0])) >= _UPRIGHT:
-        return Oriented(sheets[0], 0, 1.0)
-    sheets += [straight(Region(picture.turned(turn))) for turn in (90, 180, 270)]
+    as_it_lies = straight(Region(picture))
+    beliefs = _turn_beliefs(as_it_lies)
+    if beliefs[0] >= _UPRIGHT:
+        return Oriented(as_it_lies, 0, 1.0)
+    on_its_side = beliefs[1] + beliefs[3] > _WORTH_TRYING
+    turns = [
+        0,
+        *[180] * bool(beliefs[2] > _WORTH_TRYING or on_its_side),
+        *[90, 270] * bool(on_its_side),
+    ]
+    sheets = [straight(Region(picture.turned(turn))) if turn else as_it_lies for turn in turns]
     scores = np.array([_legibility(sheet) for sheet in sheets])
     scores[0] += _AS_IT_LIES
     best = int(scores.argmax())
     certainty = float(1 / np.exp(scores - scores[best]).sum())
-    return Oriented(sheets[best], 90 * best, max(certainty, belief * (not best)))
+    return Oriented(sheets[best], turns[best], max(certainty, beliefs[0] * (not best)))
 
 
 def straight(region: Region) -> Sheet:
@@ -44,22 +55,28 @@ def straight(region: Region) -> Sheet:
 
 
 def looks_upright(sheet: Sheet) -> float:
-    """The reader's belief, averaged over the clearest writing."""
-    weights = np.array([run.found.scores.sum() for run in sheet.clearest])
-    if not len(weights):
-        return 1.0
-    return float(weights @ [run.first.turns[0] for run in sheet.clearest] / weights.sum())
+    return float(_turn_beliefs(sheet)[0])
+
+
+def _turn_beliefs(sheet: Sheet) -> np.ndarray:
+    """The probability that the writing has been given 0 to 3 quarter turns."""
+    if not sheet.samples:
+        return np.eye(4)[0]
+    weights = np.array([run.found.scores.sum() for run in sheet.samples])
+    logs = np.log([run.first.turns + _NO_VETO for run in sheet.samples])
+    # Samples of one page err alike, so they are averaged and not added.
+    return scipy.special.softmax(weights @ logs / weights.sum())
 
 
 def _legibility(sheet: Sheet) -> float:
-    """Like a log-likelihood: more for each character that reads clearly and looks upright."""
-    score, weights = 0.0, 1e-9
-    for run in sheet.clearest:
-        best, weight = run.first.candidates[0], float(run.found.scores.sum())
+    """Like a log-likelihood: more where the samples look upright, and read clearly."""
+    if not sheet.samples:
+        return _NOTHING
+    weights, scores = np.array([run.found.scores.sum() for run in sheet.samples]), []
+    for run in sheet.samples:
+        best, upright = run.first.candidates[0], float(run.first.turns[0])
         characters = sum(map(str.isdigit, best.symbols)) + 3 * best.symbols.count(PRINT)
-        upright = float(run.first.turns[0])
-        score += weight * (
-            np.log(upright + 0.003) + min(characters, 4) * best.probability * upright / 2
+        scores.append(
+            np.log(upright + _NO_VETO) + min(characters, 4) * best.probability * upright / 2
         )
-        weights += weight
-    return score / weights * min(weights, 4) ** 0.5 if sheet.clearest else -6.0
+    return float(weights @ scores / weights.sum() * min(weights.sum(), 12) ** 0.5)

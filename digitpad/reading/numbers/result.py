@@ -21,6 +21,13 @@ Ink = Callable[[], np.ndarray]
 _WHOLE = 0.9  # the belief that nothing was missed, below which a page is not sure
 
 
+def as_box(boxes: np.ndarray) -> Box:
+    """Around one box or several."""
+    boxes = np.reshape(boxes, (-1, 4))
+    (left, top), (right, bottom) = boxes[:, :2].min(0).tolist(), boxes[:, 2:].max(0).tolist()
+    return left, top, right, bottom
+
+
 @dataclass(frozen=True)
 class Character:
     """A digit, or a mark that is part of a number."""

@@ -49,14 +49,21 @@ class Verdict:
 class Run:
     """Characters that are level and close together."""
 
-    def __init__(self, image: Image.Image, found: Found) -> None:
-        self.image, self.found = image, found
+    def __init__(
+        self, image: Image.Image, found: Found, limits: tuple[float, float] = (-np.inf, np.inf)
+    ) -> None:
+        """Ink beyond `limits`, to the left and right, belongs to other runs."""
+        self.image, self.found, self._limits = image, found, limits
         self.light = bool(found.lightness @ found.scores > 0)
 
     @cached_property
     def first(self) -> Look:
         found = _completed(self.image, self.found, self.light)
-        return look_at(cut_strip(self.image, found.boxes, self.light, *_FIRST_LOOK), found)
+        return self._look(found, *_FIRST_LOOK)
+
+    def _look(self, found: Found, stretch: float, room: float) -> Look:
+        look = look_at(cut_strip(self.image, found.boxes, self.light, stretch, room), found)
+        return replace(look, candidates=[each.between(*self._limits) for each in look.candidates])
 
     @cached_property
     def _around(self) -> Surroundings:
@@ -77,7 +84,7 @@ class Run:
         ours = our_opinion(looks)
         if max(ours.values()) < _SETTLED and ours.get("", 0) < 0.98:
             for stretch, room in _CLOSER_LOOKS:
-                look = look_at(cut_strip(self.image, found.boxes, self.light, stretch, room), found)
+                look = self._look(found, stretch, room)
                 looks.append([each.between(word.left, word.right) for each in look.candidates])
             ours = our_opinion(looks)
         opinion, readers = ours, []
@@ -134,8 +141,8 @@ class Run:
         if len(text) > 2 and text.lstrip("-").isdigit() and text[-3] != "-":
             whole = slice(text.startswith("-"), -2)
             height, baseline = heights[whole].max(), boxes[whole, 3].min()
-            is_raised = boxes[-2:, 3].max() < baseline - 0.28 * height
-            if is_raised and heights[-2:].max() < 0.8 * height:
+            is_raised = boxes[-2:, 3].max() < baseline - 0.2 * height
+            if is_raised and heights[-2:].max() < 0.75 * height:
                 # Many hands raise their zeros, or let these digits hang below the line.
                 is_habit = text.endswith("00") or set(text[whole]) <= set("34579")
                 return "^(-?[0-9]+)([0-9]{2})$", r"\1.\2", 0.25 if is_habit else 0.7

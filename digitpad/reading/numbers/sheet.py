@@ -11,13 +11,14 @@ from digitpad.reading.numbers.layout import arrange
 from digitpad.reading.numbers.networks import LETTERS, LINE_HEIGHT
 from digitpad.reading.numbers.notation import number_in
 from digitpad.reading.numbers.opinions import digit_odds, meaning
-from digitpad.reading.numbers.result import Alternative, Box, Character, Number
+from digitpad.reading.numbers.result import Alternative, Character, Number, as_box
 from digitpad.reading.numbers.runs import Run, Verdict
 from digitpad.reading.numbers.second_reader import SecondReader
 from digitpad.reading.numbers.words import WHOLE_LINE
 
 _CLEAR = 0.75  # the finder's score for a run that is no speck, where there is better writing
-_SAMPLED = 8  # runs that say which way up a page is
+_FAINT, _PLAIN = 0.45, 0.9  # ink that may be no number is kept only if it reads plainly
+_SAMPLED, _SAMPLE_LENGTH = 10, 8  # stretches, and characters in each
 _MOST_ALTERNATIVES = 10
 _LISTED = 0.8  # the share of mistakes whose right reading is among the alternatives
 
@@ -34,12 +35,25 @@ class Sheet:
     @cached_property
     def lines(self) -> list[list[Run]]:
         lines = arrange(self.found.boxes) if len(self.found.boxes) else []
-        return [[self._run(self.found.take(run)) for run in line] for line in lines]
+        return [self._runs([self.found.take(run) for run in line]) for line in lines]
 
     @cached_property
-    def clearest(self) -> list[Run]:
-        runs = [run for line in self.lines for run in line]
-        return sorted(runs, key=lambda run: -run.found.scores @ run.found.heights**0.5)[:_SAMPLED]
+    def _main(self) -> Run:
+        return max(
+            (run for line in self.lines for run in line), key=lambda run: _clearness(run.found)
+        )
+
+    @cached_property
+    def samples(self) -> list[Run]:
+        """Short stretches of clear writing from all over, which say which way up it is."""
+        pieces = []
+        for run in (run for line in self.lines for run in line):
+            count = len(run.found.boxes)
+            parts = np.array_split(np.arange(count), -(-count // _SAMPLE_LENGTH))
+            pieces += [
+                run if len(parts) == 1 else Run(run.image, run.found.take(part)) for part in parts
+            ]
+        return sorted(pieces, key=lambda run: -_clearness(run.found))[:_SAMPLED]
 
     def verdicts(self, second: SecondReader | None) -> tuple[list[list[Verdict]], float]:
         """Each line's numbers, and the probability that none was missed."""
@@ -48,12 +62,12 @@ class Sheet:
             lines.append(line := list[Verdict]())
             for run in runs:
                 presence, words = self._presence(run), run.words()
-                alone = run is self.clearest[0] and len(words) == 1 and len(self.clearest) < 4
+                alone = run is self._main and len(words) == 1 and len(self.samples) < 4
                 for word in words:
                     verdict = run.read(word, second if presence == 1 else None, alone)
                     chance = 1 - verdict.opinion.get("", 0)
                     trust = presence * (self._clear_of_words(verdict) if verdict.text else 0)
-                    if trust == 1 or verdict.confidence * trust >= 0.45:
+                    if trust == 1 or (trust > _FAINT and verdict.confidence >= _PLAIN):
                         line.append(replace(verdict, confidence=verdict.confidence * trust))
                     else:
                         whole *= 1 - presence * chance * max(verdict.opinion.values()) ** 2 / 2
@@ -97,8 +111,18 @@ class Sheet:
             text, number_in(text), belief, belief >= SURE, as_box(around), likely, tuple(characters)
         )
 
-    def _run(self, found: Found) -> Run:
-        return Run(self._image, replace(found, boxes=found.boxes * self._zoom))
+    def _runs(self, line: list[Found]) -> list[Run]:
+        """Strips overlap in the gaps between runs, so each run keeps to its own half."""
+        spans = np.array([as_box(run.boxes)[::2] for run in line]) * self._zoom[0]
+        runs = []
+        for found, (left, right) in zip(line, spans, strict=True):
+            before = spans[spans[:, 1] <= left, 1].max(initial=-np.inf)
+            after = spans[spans[:, 0] >= right, 0].min(initial=np.inf)
+            runs.append(self._run(found, ((before + left) / 2, (right + after) / 2)))
+        return runs
+
+    def _run(self, found: Found, limits: tuple[float, float] = (-np.inf, np.inf)) -> Run:
+        return Run(self._image, replace(found, boxes=found.boxes * self._zoom), limits)
 
     @cached_property
     def _words(self) -> list[np.ndarray]:
@@ -120,30 +144,35 @@ class Sheet:
 
     def _presence(self, run: Run) -> float:
         """1 for clear writing; less for what may be a speck, or the tail of a line outside."""
-        score, main = float(run.found.scores.max()), self.clearest[0]
+        score, main = float(run.found.scores.max()), self._main
         if run is main:
             return min(score / LIKELY, 1)
         top, bottom = run.found.boxes[:, 1].min(), run.found.boxes[:, 3].max()
         height = np.median(main.found.heights)
         at_edge = min(top, self._image.height - bottom) < 0.2 * height
-        return 0.3 if at_edge and bottom - top < 0.75 * height else min(score / _CLEAR, 1)
+        is_speck = len(run.found.boxes) == 1 and bottom - top < 0.25 * height and score < _PLAIN
+        return (
+            0.3
+            if is_speck or (at_edge and bottom - top < 0.75 * height)
+            else min(score / _CLEAR, 1)
+        )
 
 
-def as_box(boxes: np.ndarray) -> Box:
-    """Around one box or several."""
-    boxes = np.reshape(boxes, (-1, 4))
-    (left, top), (right, bottom) = boxes[:, :2].min(0).tolist(), boxes[:, 2:].max(0).tolist()
-    return left, top, right, bottom
+def _clearness(found: Found) -> float:
+    return float(found.scores**2 @ found.heights**0.5)
 
 
 def _without_echoes(lines: list[list[Verdict]]) -> list[list[Verdict]]:
-    """Two runs over the same ink, such as a digit and its tail, give one number: the surer."""
-    verdicts = sorted((each for line in lines for each in line), key=lambda each: -each.confidence)
+    """Two runs over the same ink, such as a digit and its tail, give one number: the fuller."""
+    verdicts = sorted(
+        (each for line in lines for each in line),
+        key=lambda each: (-len(each.text), -each.confidence),
+    )
     boxes = np.array([as_box(each.boxes) for each in verdicts]).reshape(-1, 4)
     areas, kept = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1), set()
     for rank, (verdict, box) in enumerate(zip(verdicts, boxes, strict=True)):
         sides = np.minimum(boxes[:rank, 2:], box[2:]) - np.maximum(boxes[:rank, :2], box[:2])
-        if not (sides.clip(0).prod(axis=1) > 0.5 * np.minimum(areas[:rank], areas[rank])).any():
+        if not (sides.clip(0).prod(axis=1) > 0.5 * areas[rank]).any():
             kept.add(verdict)
     return [[each for each in line if each in kept] for line in lines]
 

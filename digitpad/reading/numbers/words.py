@@ -12,6 +12,8 @@ from digitpad.reading.numbers.networks import LETTERS, MARKS, PRINT, SIGN, SPANS
 from digitpad.reading.numbers.rules import Surroundings, Wall
 
 _NUMBER = re.compile(r"-?[.,]?[0-9](?:.*[0-9])?")
+_TWO_DECIMALS = re.compile(r"([.,])(?=([0-9]{3,})\1(?![0-9]{3}))")  # as in 3.952.66
+_CROWDED = 0.7
 _APART = 0.3  # heights of clear paper that part a number from a word or a struck-out one
 _BY_A_RULE, _IN_BOXES = 0.85, 0.01  # the chance that a wall parts two digits
 
@@ -75,8 +77,12 @@ def _partings(line: Candidate, around: Surroundings) -> np.ndarray:
         if is_single and walls.max() == Wall.BOX:
             parted[walls > 0] = _IN_BOXES
         else:
-            is_plain = (gaps > 0.6) & (not is_single)
+            is_plain = gaps > (0.9 if is_single else 0.6)
             parted = np.where(walls, np.where(is_plain, 1, np.maximum(parted, _BY_A_RULE)), parted)
+    for joined in _TWO_DECIMALS.finditer(symbols):
+        within = slice(joined.start(2), joined.end(2) - 1)
+        if parted[within].max() < 0.5:
+            parted[within.start + gaps[within].argmax()] = _CROWDED
     return parted
 
 
