@@ -23,7 +23,7 @@ def outcomes(source: str, second: SecondReader | None) -> Outcomes:
     """The evidence for each picture that gave one number, and whether that was right."""
     answer, found = answer_in(source), []
     for picture, text in cases(source, tuning=True)[:220]:
-        lines, _ = oriented(Picture(picture)).sheet.verdicts(second)
+        lines, _ = oriented(Picture(picture)).writing.verdicts(second)
         verdicts = [verdict for line in lines for verdict in line]
         if len(verdicts) == 1 and (not second or len(verdicts[0].evidence) > 2):
             is_right = answer(verdicts[0].text) == answer(text) and source != "ledger-words"

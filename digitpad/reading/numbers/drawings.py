@@ -14,7 +14,7 @@ from digitpad.reading.numbers.finder import Found, Region
 from digitpad.reading.numbers.inputs import piece_boxes
 from digitpad.reading.numbers.notation import number_in
 from digitpad.reading.numbers.result import Alternative, Character, Number, Reading, as_box
-from digitpad.reading.numbers.sheet import Sheet
+from digitpad.reading.numbers.writing import Writing
 
 _STROKE_SIZE, _PEN, _MARGIN, _LONGEST = 36, 2.6, 10, 1200  # pixels, as the strokes are drawn
 _MOST_TRAVEL = 300_000  # pixels of line: a frantic scribble is drawn smaller
@@ -28,10 +28,10 @@ def read_strokes(strokes: Strokes, recogniser: Recogniser) -> Reading:
     sizes = np.array([np.ptp(stroke, axis=0) for stroke in without_strays(strokes)]).reshape(-1, 2)
     if not (sizes[:, 1] > _FLAT * sizes[:, 0]).any():
         return _one_digit(strokes, recogniser.guess(strokes))
-    sheet, scale, shift = _as_sheet([_dehooked(stroke) for stroke in strokes])
-    verdicts, whole = sheet.verdicts(None)
-    lines = [[sheet.number(verdict) for verdict in line] for line in verdicts]
-    seen, symbols = Reading.of_lines(lines, whole), _every_symbol(sheet)
+    writing, scale, shift = _as_writing([_dehooked(stroke) for stroke in strokes])
+    verdicts, whole = writing.verdicts(None)
+    lines = [[writing.number(verdict) for verdict in line] for line in verdicts]
+    seen, symbols = Reading.of_lines(lines, whole), _every_symbol(writing)
     if _is_one_character(strokes, seen, symbols):
         return _one_digit(strokes, recogniser.guess(strokes))
     boxes = np.array([each.box for each in seen.characters])
@@ -48,8 +48,8 @@ def read_strokes(strokes: Strokes, recogniser: Recogniser) -> Reading:
     return Reading.of_lines(lines, whole)
 
 
-def _every_symbol(sheet: Sheet) -> np.ndarray:
-    boxes = [run.first.candidates[0].boxes for line in sheet.lines for run in line]
+def _every_symbol(writing: Writing) -> np.ndarray:
+    boxes = [run.first.candidates[0].boxes for line in writing.lines for run in line]
     return np.vstack([np.empty((0, 4)), *boxes])
 
 
@@ -105,7 +105,7 @@ def _dehooked(stroke: np.ndarray) -> np.ndarray:
     return stroke
 
 
-def _as_sheet(strokes: Strokes) -> tuple[Sheet, float, np.ndarray]:
+def _as_writing(strokes: Strokes) -> tuple[Writing, float, np.ndarray]:
     """The strokes drawn at a handy size, and the scale and shift that take a box back to them."""
     corner, far_corner = bounds(strokes)
     span = (far_corner - corner).max()
@@ -116,7 +116,7 @@ def _as_sheet(strokes: Strokes) -> tuple[Sheet, float, np.ndarray]:
     ink = np.pad(draw(strokes, _PEN / size, size), _MARGIN)
     middle, drawn_middle = np.tile((corner + far_corner) / 2, 2), np.tile(ink.shape[::-1], 2) / 2
     scale = span / (size - _PEN)
-    return Sheet(Region(Picture(1 - ink)), _pieces(ink)), scale, middle - drawn_middle * scale
+    return Writing(Region(Picture(1 - ink)), _pieces(ink)), scale, middle - drawn_middle * scale
 
 
 def _pieces(ink: np.ndarray) -> Found:

@@ -9,7 +9,7 @@ from digitpad.ink.pictures import Picture
 from digitpad.reading.numbers.finder import LIKELY, Region, find_characters
 from digitpad.reading.numbers.layout import tilt
 from digitpad.reading.numbers.networks import LINE_HEIGHT, PRINT
-from digitpad.reading.numbers.sheet import Sheet
+from digitpad.reading.numbers.writing import Writing
 
 _UPRIGHT = 0.97  # a page that looks upright with this probability is tried no other way
 _WORTH_TRYING = 0.015
@@ -21,7 +21,7 @@ _WORTH_STRAIGHTENING = 9  # degrees: each line follows a smaller tilt by itself
 
 @dataclass(frozen=True)
 class Oriented:
-    sheet: Sheet
+    writing: Writing
     turn: int  # degrees anticlockwise
     certainty: float
 
@@ -37,43 +37,43 @@ def oriented(picture: Picture) -> Oriented:
         *[180] * bool(beliefs[2] > _WORTH_TRYING or on_its_side),
         *[90, 270] * bool(on_its_side),
     ]
-    sheets = [straight(Region(picture.turned(turn))) if turn else as_it_lies for turn in turns]
-    scores = np.array([_legibility(sheet) for sheet in sheets])
+    ways = [straight(Region(picture.turned(turn))) if turn else as_it_lies for turn in turns]
+    scores = np.array([_legibility(writing) for writing in ways])
     scores[0] += _AS_IT_LIES
     best = int(scores.argmax())
     certainty = float(1 / np.exp(scores - scores[best]).sum())
-    return Oriented(sheets[best], turns[best], max(certainty, beliefs[0] * (not best)))
+    return Oriented(ways[best], turns[best], max(certainty, beliefs[0] * (not best)))
 
 
-def straight(region: Region) -> Sheet:
-    sheet = Sheet(region, found := find_characters(region))
+def straight(region: Region) -> Writing:
+    writing = Writing(region, found := find_characters(region))
     likely = found.take(found.scores >= LIKELY)
     if len(likely.boxes) < 2 or abs(degrees := tilt(likely.boxes)) < _WORTH_STRAIGHTENING:
-        return sheet
+        return writing
     level = region.straightened(degrees, 1.2 * LINE_HEIGHT / np.quantile(likely.heights, 0.25))
-    return max(sheet, Sheet(level, find_characters(level)), key=_legibility)
+    return max(writing, Writing(level, find_characters(level)), key=_legibility)
 
 
-def looks_upright(sheet: Sheet) -> float:
-    return float(_turn_beliefs(sheet)[0])
+def looks_upright(writing: Writing) -> float:
+    return float(_turn_beliefs(writing)[0])
 
 
-def _turn_beliefs(sheet: Sheet) -> np.ndarray:
+def _turn_beliefs(writing: Writing) -> np.ndarray:
     """The probability that the writing has been given 0 to 3 quarter turns."""
-    if not sheet.samples:
+    if not writing.samples:
         return np.eye(4)[0]
-    weights = np.array([run.found.scores.sum() for run in sheet.samples])
-    logs = np.log([run.first.turns + _NO_VETO for run in sheet.samples])
+    weights = np.array([run.found.scores.sum() for run in writing.samples])
+    logs = np.log([run.first.turns + _NO_VETO for run in writing.samples])
     # Samples of one page err alike, so they are averaged and not added.
     return scipy.special.softmax(weights @ logs / weights.sum())
 
 
-def _legibility(sheet: Sheet) -> float:
+def _legibility(writing: Writing) -> float:
     """Like a log-likelihood: more where the samples look upright, and read clearly."""
-    if not sheet.samples:
+    if not writing.samples:
         return _NOTHING
-    weights, scores = np.array([run.found.scores.sum() for run in sheet.samples]), []
-    for run in sheet.samples:
+    weights, scores = np.array([run.found.scores.sum() for run in writing.samples]), []
+    for run in writing.samples:
         best, upright = run.first.candidates[0], float(run.first.turns[0])
         characters = sum(map(str.isdigit, best.symbols)) + 3 * best.symbols.count(PRINT)
         scores.append(

@@ -21,8 +21,8 @@ from digitpad.reading.numbers.opinions import (
     shared_with,
 )
 from digitpad.reading.numbers.result import Ink
-from digitpad.reading.numbers.rules import Surroundings
 from digitpad.reading.numbers.second_reader import SecondReader
+from digitpad.reading.numbers.surroundings import Surroundings
 from digitpad.reading.numbers.words import WHOLE_LINE, Word, spelt, split
 
 _FIRST_LOOK = 0.95, 0.13  # how far a strip is stretched, and the room above and below

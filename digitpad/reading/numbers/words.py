@@ -9,7 +9,7 @@ import numpy as np
 from digitpad.reading.numbers.decoding import Candidate
 from digitpad.reading.numbers.layout import spaces
 from digitpad.reading.numbers.networks import LETTERS, MARKS, PRINT, SIGN, SPANS, SPOILT
-from digitpad.reading.numbers.rules import Surroundings, Wall
+from digitpad.reading.numbers.surroundings import Surroundings, Wall
 
 _NUMBER = re.compile(r"-?[.,]?[0-9](?:.*[0-9])?")
 _TWO_DECIMALS = re.compile(r"([.,])(?=([0-9]{3,})\1(?![0-9]{3}))")  # as in 3.952.66

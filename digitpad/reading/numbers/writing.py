@@ -23,8 +23,8 @@ _MOST_ALTERNATIVES = 10
 _LISTED = 0.8  # the share of mistakes whose right reading is among the alternatives
 
 
-class Sheet:
-    """A region, one way up."""
+class Writing:
+    """What is written in a region, taken one way up."""
 
     def __init__(self, region: Region, found: Found) -> None:
         self.region, self.found = region, found
