@@ -104,7 +104,8 @@ class Model(Displayed):
             return scores
 
         # Any step may be slow, however quick the algorithm is.
-        size = (Algorithm if self.preparation.steps else self.algorithm).scored_at_once
+        size = self.algorithm.scored_at_once
+        size = min(size, Algorithm.scored_at_once) if self.preparation.steps else size
         parts = share_out(score, blocks(len(grids), size), lambda: report(reached / len(grids)))
         return np.concatenate(parts, dtype=np.float32)
 
