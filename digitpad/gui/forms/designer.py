@@ -314,12 +314,12 @@ class FormDesigner(Dialog):
         if self.checks.toPlainText() != self.draft.checks:
             self.checks.setPlainText(self.draft.checks)
         try:
-            form = self.draft.as_form(Path("form"))
+            checks, is_sound = self.draft.as_form(Path("form")).checks, True
         except DigitpadError as error:
-            form = None
+            is_sound = False
             self._tell(str(error), "bad" if fields else "muted")
         else:
-            counts = (len(form.fields), "field"), (len(form.checks), "check")
+            counts = (len(fields), "field"), (len(checks), "check")
             self._tell(" and ".join(f"{n} {word}{'s' * (n != 1)}" for n, word in counts), "muted")
         for action, enabled in (
             (self._add, is_open),
@@ -329,7 +329,7 @@ class FormDesigner(Dialog):
             (self._turn, is_open and self._source and not fields),
             (self._sum, len(chosen) > 1),
             (self._split, len(chosen) == 1 and self.rows.value() * self.columns.value() > 1),
-            (self._save, is_open and form),
+            (self._save, is_open and is_sound),
         ):
             action.setEnabled(bool(enabled))
 

@@ -151,10 +151,10 @@ class FieldCanvas(QWidget):
         key = Qt.Key(event.key())
         if key in _ARROWS and self._chosen:
             resizes = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            by = 2 * QPointF(*_ARROWS[key])
+            by = QPointF(*_ARROWS[key]) * 2
             self.reshaped.emit(self._shifted(_FAR_EDGES if resizes else _WHOLE, by))
         elif key in _ARROWS:
-            self._pan(-4 * PAD * QPointF(*_ARROWS[key]))
+            self._pan(QPointF(*_ARROWS[key]) * (-4 * PAD))
         elif key in _ZOOM_KEYS:
             self.zoom_by(_ZOOM_KEYS[key])
         else:

@@ -3,11 +3,11 @@ import pytest
 from PIL import Image
 
 from digitpad.core.errors import BadFile
-from digitpad.reading.documents.forms.fillers import is_filler
+from digitpad.reading.documents.forms.fillers import is_filler, is_stroke_through, is_struck_out
 from digitpad.reading.documents.stack import read_pages
 from tests.reading.documents.paper_forms import Layout, captured, filled, random_layout
-from tests.reading.handwriting import DIGITS, FORMS, NOT_DIGITS
-from tests.reading.written import ink
+from tests.reading.handwriting import DIGITS, FORMS, NOT_DIGITS, line
+from tests.reading.written import ink, strokes_of
 
 ANSWERS = {"id": "0420", "apart": "35", "comb": "208", "line": "4.5", "mark": "13", "none": ""}
 
@@ -54,11 +54,12 @@ def test_the_sheet_that_the_form_was_drawn_on_keeps_its_ones(tmp_path):
     assert texts(read_sheet(layout.save(tmp_path / "form.json", sheet), sheet)) == answers
 
 
-def test_a_field_that_is_cut_off_is_not_surely_blank(tmp_path):
+def test_a_field_that_is_cut_off_or_covered_is_not_surely_blank(tmp_path):
     layout = small_layout()
     form = layout.save(tmp_path / "form.json", layout.image)
+    layout.pen.rectangle((412, 182, 580, 252), 255)
     page = read_sheet(form, layout.image.crop((0, 0, 720, 515)))
-    assert page.fields["id"].sure and not page.fields["none"].sure
+    assert page.fields["id"].sure and not page.fields["none"].sure and not page.fields["apart"].sure
 
 
 def test_another_form_is_refused_even_with_the_same_rules(tmp_path):
@@ -82,3 +83,12 @@ def test_a_cross_or_a_blob_is_a_filler_and_no_digit_is(pen):
     shapes |= {name: NOT_DIGITS[name] for name in ("X", "blob")}
     drawn = {name: np.asarray(ink(strokes, 40, pen)) / 255 for name, strokes in shapes.items()}
     assert [name for name in shapes if is_filler(drawn[name])] == ["X", "blob"]
+
+
+def test_a_line_is_told_from_a_long_number_and_from_one_that_is_struck_out():
+    number, across = strokes_of("4071128356"), [line((-40, 130), (1700, 70))]
+    bare, alone, both = (
+        np.asarray(ink(each, 30)) > 99 for each in (number, across, number + across)
+    )
+    assert [is_stroke_through(each, 12) for each in (bare, alone, both)] == [False, True, False]
+    assert not is_struck_out(bare) and is_struck_out(both)

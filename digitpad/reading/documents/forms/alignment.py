@@ -7,93 +7,25 @@ off or upside down, so those rivals of the winner are tried too.
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 
 import cv2
 import numpy as np
 
-from digitpad.ink.pictures import Picture
+from digitpad.reading.documents.forms.print_map import (
+    Placement,
+    PrintMap,
+    corners_of,
+    correlation_of,
+    pixel_centres,
+)
 
-_PIXELS = 500_000  # of a page, as it is compared
-_PAPER_REACH = 15  # pixels: anything dark that is wider than this is a shade of the paper
-_FEATURES, _FEWEST_MATCHES = 1200, 8
+_FEWEST_MATCHES = 8
 _BLOCK, _SEARCH = 32, 7  # pixels at each level
-_GOOD, _POSSIBLE = 0.6, 0.12  # correlations
+_GOOD, _POSSIBLE, _CLOSE = 0.55, 0.12, 0.12  # correlations
 _SELF_SIMILAR, _MOST_RIVALS = 0.45, 5
-
-
-@dataclass(frozen=True)
-class Placement:
-    """From the compared pixels of the form's picture to those of a sheet."""
-
-    homography: np.ndarray
-    bends: np.ndarray  # (rows, columns, 2): what folds and curls add first, evenly over the form
-    size: tuple[int, int]  # of the form's picture, as compared
-    correlation: float = 0.0
-    lead: float = 1.0  # over the best rival
-
-    def apply(self, points: np.ndarray) -> np.ndarray:
-        """Of shape (rows, columns, 2)."""
-        points = points.astype(np.float32)
-        nodes = (points + 0.5) * np.float32(np.divide(self.bends.shape[1::-1], self.size)) - 0.5
-        bends = cv2.remap(self.bends, nodes, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
-        return cv2.perspectiveTransform(points + bends, self.homography)
-
-
-class PrintMap:
-    """A page's print and writing, as strong in a shadow or a glare as anywhere else."""
-
-    def __init__(self, picture: Picture) -> None:
-        zoom = math.sqrt(_PIXELS / math.prod(picture.size))
-        self.size = width, height = _scaled(picture.size, zoom)
-        grey = np.asarray(picture.image(zoom))
-        shrinking = cv2.INTER_AREA if grey.shape[1] > width else cv2.INTER_CUBIC
-        grey = cv2.resize(grey, (width, height), interpolation=shrinking)
-        square = np.ones((_PAPER_REACH,) * 2, np.uint8)
-        paper = cv2.morphologyEx(cv2.blur(grey, (3, 3)), cv2.MORPH_CLOSE, square).astype(np.float32)
-        ink = np.maximum(paper - grey, 0) / (paper + 10)
-        strength = cv2.blur(cv2.dilate(ink, square, iterations=2), (31, 31))
-        self.ink = ink / (strength + 0.25 * strength.mean() + 0.02)
-        self._bands: dict[int, np.ndarray] = {}
-
-    def band(self, shrunk: int) -> np.ndarray:
-        """At 1 / `shrunk` of the size, with no detail finer than a pixel and a mean of 0."""
-        if shrunk not in self._bands:
-            size = _scaled(self.size, 1 / shrunk)
-            small = cv2.resize(self.ink, size, interpolation=cv2.INTER_AREA)
-            self._bands[shrunk] = cv2.GaussianBlur(small, (5, 5), 0.9) - cv2.blur(small, (11, 11))
-        return self._bands[shrunk]
-
-    @cached_property
-    def features(self) -> tuple[np.ndarray, np.ndarray | None]:
-        """SIFT doubles a picture first, so it gets a smaller one."""
-        size = _scaled(self.size, 0.6)
-        small = cv2.resize(self.ink, size, interpolation=cv2.INTER_AREA)
-        finder = cv2.SIFT.create(_FEATURES)
-        points, described = finder.detectAndCompute(cv2.convertScaleAbs(small, alpha=255), None)
-        places = np.array([point.pt for point in points], np.float32).reshape(-1, 2)
-        return (places + 0.5) * np.divide(self.size, size) - 0.5, described
-
-    @cached_property
-    def outline(self) -> np.ndarray:
-        """The corners of the least rectangle around its print, clockwise."""
-        points = cv2.findNonZero((cv2.blur(self.ink, (3, 3)) > 0.3).astype(np.uint8))
-        if points is None or min((around := cv2.minAreaRect(points))[1]) < _BLOCK:
-            return _corners(self.size)
-        return cv2.boxPoints(around)
-
-    def seen_through(self, placement: Placement, shrunk: int) -> np.ndarray:
-        """Its band, in the frame of the form's picture."""
-        width, height = size = _scaled(placement.size, 1 / shrunk)
-        band = self.band(shrunk)
-        # The map is smooth, so every fourth pixel of it is enough.
-        coarse = _scaled(size, 0.25)
-        grid = pixel_centres((0, 0, *placement.size), coarse)
-        places = (placement.apply(grid) + 0.5) * np.divide(band.shape[::-1], self.size) - 0.5
-        places = cv2.resize(places.astype(np.float32), (width, height))
-        return cv2.remap(band, places, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
 
 
 class Aligner:
@@ -114,7 +46,10 @@ class Aligner:
         if best is None or best.correlation < _POSSIBLE:
             return None
         for _ in range(4):  # each round may move it by a row
-            rivals = [refined(best.homography @ each) for each in self._symmetries]
+            rivals = [self._flat(best.homography @ each) for each in self._symmetries]
+            rivals = [self._bent(sheet, rival, 2) for rival in rivals]
+            close = best.correlation - _CLOSE
+            rivals = [refined(r.homography) if r.correlation > close else r for r in rivals]
             rivals = [rival for rival in rivals if self._apart(rival, best)]
             rival = max(rivals, key=lambda fit: fit.correlation, default=None)
             lead = best.correlation - (rival.correlation if rival else 0)
@@ -137,7 +72,7 @@ class Aligner:
         homography, inliers = cv2.findHomography(start, end, cv2.USAC_DEFAULT, 5)
         if homography is not None and self._is_plausible(homography, sheet):
             yield homography
-            if np.ptp(start[inliers.ravel() > 0], axis=0).prod() > 0.4 * _PIXELS:
+            if np.ptp(start[inliers.ravel() > 0], axis=0).prod() > 0.4 * math.prod(self.form.size):
                 return
         # Matches in one corner say little of perspective, and a simpler guess may be nearer.
         similar, _ = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=10)
@@ -146,8 +81,7 @@ class Aligner:
 
     def _from_whole_page(self, sheet: PrintMap) -> Iterator[np.ndarray]:
         """Edge to edge and print to print, in each turn: the best after ECC on blurred pages."""
-        outlines = [(_corners(self.form.size), _corners(sheet.size))]
-        outlines.append((self.form.outline, sheet.outline))
+        outlines = (self.form.edges, sheet.edges), (self.form.outline, sheet.outline)
         found = []
         for tried, ((own, theirs), turn) in enumerate(product(outlines, range(4))):
             guess = cv2.getPerspectiveTransform(own, np.roll(theirs, turn, axis=0))
@@ -173,8 +107,11 @@ class Aligner:
             return guess, 0.0
         return np.linalg.inv(out) @ _square(warp) @ into, correlation
 
+    def _flat(self, homography: np.ndarray) -> Placement:
+        return Placement(homography, np.zeros((1, 1, 2), np.float32), self.form.size)
+
     def _refined(self, sheet: PrintMap, homography: np.ndarray) -> Placement:
-        placement = Placement(homography, np.zeros((1, 1, 2), np.float32), self.form.size)
+        placement = self._flat(homography)
         for shrunk in (4, 2):
             shifts, weights = self._block_shifts(sheet, placement, shrunk)
             start = pixel_centres((0, 0, *self.form.size), weights.shape[::-1])
@@ -235,7 +172,7 @@ class Aligner:
         half_turn = np.array([[-1, 0, width - 1], [0, -1, height - 1], [0, 0, 1]])
         found = []
         for turn, laid in ((np.eye(3), band), (half_turn, band[::-1, ::-1].copy())):
-            scores = cv2.matchTemplate(padded, laid, cv2.TM_CCORR) / energy
+            scores = cv2.matchTemplate(padded, laid / energy, cv2.TM_CCORR)
             is_peak = (scores == cv2.dilate(scores, np.ones((9, 9)))) & (scores > _SELF_SIMILAR)
             for y, x in np.argwhere(is_peak) - (height // 2, width // 2):
                 if x or y or turn is half_turn:
@@ -253,16 +190,9 @@ class Aligner:
         """A sheet of paper is not mirrored, folded over or a speck in its photo."""
         if not np.isfinite(homography).all():
             return False
-        outline = cv2.perspectiveTransform(_corners(self.form.size)[None], homography)[0]
+        outline = cv2.perspectiveTransform(corners_of(self.form.size)[None], homography)[0]
         area = cv2.contourArea(outline, oriented=True) / math.prod(sheet.size)
         return cv2.isContourConvex(outline) and 0.04 < area < 12
-
-
-def pixel_centres(box: tuple[float, ...], size: tuple[int, ...]) -> np.ndarray:
-    """(rows, columns, 2): the middles of the pixels of a picture of this size, laid over a box."""
-    across = box[0] + (np.arange(size[0]) + 0.5) * (box[2] - box[0]) / size[0] - 0.5
-    down = box[1] + (np.arange(size[1]) + 0.5) * (box[3] - box[1]) / size[1] - 0.5
-    return np.dstack(np.meshgrid(across.astype(np.float32), down.astype(np.float32)))
 
 
 def peak_offsets(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -285,22 +215,9 @@ def peak_offsets(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return offsets, peaks
 
 
-def correlation_of(one: np.ndarray, other: np.ndarray) -> float:
-    """Of two bands, whose means are 0."""
-    return float(np.vdot(one, other) / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-9))
-
-
-def _scaled(size: tuple[int, ...], zoom: float) -> tuple[int, int]:
-    return max(round(size[0] * zoom), 4), max(round(size[1] * zoom), 4)
-
-
 def _zoom(size: tuple[int, ...], to: tuple[int, ...]) -> np.ndarray:
     across, down = np.divide(to, size)
     return np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
-
-
-def _corners(size: tuple[int, int]) -> np.ndarray:
-    return np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32) * np.float32(size)
 
 
 def _square(warp: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from digitpad.reading.documents.field_type import SURE
 from digitpad.reading.numbers.notation import number_in
 from digitpad.reading.numbers.result import Alternative, Number
 
+_BEYOND_DOUBT = 0.99
 _VOTE_DOUBT = 0.03  # added to each of the recogniser's probabilities, so that it has no veto
 _OTHER_LENGTH = 0.01  # the odds that the boxes do not hold one digit each
 _UNLISTED = 0.004  # the least that the line's reader gives to what the recogniser sees
@@ -17,6 +18,8 @@ _UNLISTED = 0.004  # the least that the line's reader gives to what the recognis
 
 def with_votes(number: Number, glyphs: Sequence[np.ndarray]) -> Number:
     """`glyphs` has the ink of each box that is written in."""
+    if number.confidence >= _BEYOND_DOUBT and len(number.text) == len(glyphs):
+        return number
     height = max(map(len, glyphs))
     if any(len(glyph) < 0.4 * height for glyph in glyphs):  # a sign or a mark has a box
         return number

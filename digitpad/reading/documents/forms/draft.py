@@ -117,8 +117,8 @@ def picture_to_draw_on(
     image.thumbnail((_LONGEST, _LONGEST))
     if not straighten:
         return image
-    from digitpad.reading.documents.forms.alignment import PrintMap
     from digitpad.reading.documents.forms.field_window import sharpest_slope
+    from digitpad.reading.documents.forms.print_map import PrintMap
 
     ys, xs = np.nonzero(PrintMap(Picture(image)).ink > 0.4)
     if not len(xs) or abs(slope := sharpest_slope(xs, ys, _TILTS)) < _LEVEL:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from digitpad.reading.documents.forms.fillers import is_filler
+from digitpad.reading.documents.forms.fillers import is_filler, is_stroke_through, is_struck_out
 from digitpad.reading.documents.forms.marks import Marks, near
 from digitpad.reading.documents.rules import bar
 
@@ -49,9 +49,9 @@ def field_ink(marks: Marks, printed: np.ndarray, has_sign: bool) -> FieldInk:
     is_own |= is_scrap & ~printed & _are_points(marks, is_own & marks.is_large)
     doubtful = bool((written & marks.is_large & (inside > 0.3) & (inside < 0.6)).any())
     own = is_own[marks.labels]
-    if not (is_own & marks.is_large).any():
+    if not (is_own & marks.is_large).any() or is_stroke_through(own, 1.2 * marks.speck):
         return FieldInk((), False, 0, doubtful or _is_smudged(marks))
-    doubtful |= _runs_on(marks, written & ~is_own, is_own) or _is_cut(own)
+    doubtful |= _runs_on(marks, written & ~is_own, is_own) or _is_cut(own) or is_struck_out(own)
     ink = np.clip((marks.dark - marks.noise) / np.maximum(marks.pen - marks.noise, 0.01), 0, 1)
     ink *= near(own, 3)
     if window.ruling.boxes:
@@ -155,7 +155,7 @@ def _is_smudged(marks: Marks, columns: slice = slice(None)) -> bool:
     faint &= ~marks.window.ruling.mask(faint.shape, 5)
     faint &= ~near(marks.is_ink[marks.labels] | marks.window.unruled & (marks.dark > marks.floor))
     stats = cv2.connectedComponentsWithStats(faint[:, columns].astype(np.uint8))[2][1:]
-    return bool((stats[:, 3] > 0.25 * marks.window.unit).any()) or marks.noise > 0.06
+    return bool((stats[:, 3] > 0.25 * marks.window.unit).any()) or marks.grain > 0.06
 
 
 def _is_point(glyph: np.ndarray, height: int) -> bool:

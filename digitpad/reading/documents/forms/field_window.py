@@ -7,7 +7,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from digitpad.reading.documents.forms.alignment import Placement, peak_offsets, pixel_centres
+from digitpad.reading.documents.forms.alignment import peak_offsets
+from digitpad.reading.documents.forms.print_map import Placement, correlation_of, pixel_centres
 from digitpad.reading.documents.forms.ruling import Area, find_ruling
 from digitpad.reading.documents.rules import bar, darkness
 from digitpad.reading.numbers.result import Box
@@ -15,6 +16,7 @@ from digitpad.reading.numbers.result import Box
 _UNIT = 64  # pixels of a field's shorter side, unless the field is a large one
 _LEAST_ZOOM, _MOST_PIXELS = 1.6, 400_000
 _MARGIN, _SETTLING = 0.5, 0.15  # of the shorter side
+_SEEN = 0.45  # the correlation of a field's rules with the form's
 _SLOPES = np.linspace(-0.2, 0.2, 41)
 
 
@@ -37,11 +39,11 @@ class Scan:
         corners = places[[0, 0, -1, -1], [0, -1, 0, -1]]
         left, top = (corners.min(axis=0) - 16).clip(0, size - 1).astype(int)
         right, bottom = (corners.max(axis=0) + 16).clip(1, size).astype(int)
-        part, places = self.grey[top:bottom, left:right], places - np.float32([left, top])
+        part, places = self.grey[top:bottom, left:right], places - np.array([left, top], np.float32)
         step = np.linalg.norm(corners[1] - corners[0]) / places.shape[1]
         if step > 1.3:
             part = cv2.blur(part, (round(step) | 1,) * 2)
-        return cv2.remap(part, places, None, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        return cv2.remap(part, places, None, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Crop:
     dark: np.ndarray  # from 0 on paper to 1 on black
     outline: np.ndarray  # (4, 2): the field on the sheet
     is_whole: bool  # on the sheet, and not cut off by the picture's edge
+    is_hidden: bool  # its rules are not to be seen, as under a glare, a finger or a sticker
 
 
 class FieldWindow:
@@ -62,7 +65,7 @@ class FieldWindow:
         zoom = min(zoom, math.sqrt(_MOST_PIXELS / (across * down)), 8000 / max(across, down))
         self.size = max(round(across * zoom), 16), max(round(down * zoom), 16)
         self.unit, edge = max(round(min(width, height) * zoom), 8), round(margin * zoom)
-        self._middle = np.float32([left + right, top + bottom]) / 2 - 0.5
+        self._middle = np.array([left + right, top + bottom], np.float32) / 2 - 0.5
         self._step = np.eye(2, dtype=np.float32) / np.float32(zoom)
         self._level(form)
         self.dark = self._dark(form, form.places(self._grid()))
@@ -85,7 +88,10 @@ class FieldWindow:
         outline = places[[top, top, bottom - 1, bottom - 1], [left, right - 1, right - 1, left]]
         slack = 0.15 * min(np.linalg.norm(outline[[1, 3]] - outline[0], axis=1)) + 1
         is_whole = ((outline > -slack) & (outline < np.add(sheet.grey.shape[::-1], slack))).all()
-        return Crop(dark, outline + 0.5, bool(is_whole))
+        ruled = self.ruling.mask(dark.shape, 2) & self._around_inside
+        own, seen = (_band(each)[ruled] for each in (self.dark, dark))
+        is_hidden = bool(ruled.any()) and correlation_of(own, seen) < _SEEN
+        return Crop(dark, outline + 0.5, bool(is_whole), is_hidden)
 
     @cached_property
     def inside(self) -> np.ndarray:
@@ -93,6 +99,10 @@ class FieldWindow:
         inside = np.zeros(self.size[::-1], bool)
         inside[top:bottom, left:right] = True
         return inside
+
+    @cached_property
+    def _around_inside(self) -> np.ndarray:
+        return cv2.dilate(self.inside.astype(np.uint8), bar(9, 9)) > 0
 
     @cached_property
     def unruled(self) -> np.ndarray:
@@ -113,7 +123,7 @@ class FieldWindow:
     def _grid(self, offset: np.ndarray | float = 0) -> np.ndarray:
         width, height = self.size
         grid = pixel_centres((0, 0, width, height), self.size)
-        grid += np.float32([1 - width, 1 - height]) / 2 + offset
+        grid += np.array([1 - width, 1 - height], np.float32) / 2 + offset
         return cv2.transform(grid, np.column_stack([self._step, self._middle]))
 
     def _dark(self, page: Scan, places: np.ndarray) -> np.ndarray:
@@ -127,7 +137,7 @@ class FieldWindow:
         if len(xs):
             down = sharpest_slope(xs, ys, _SLOPES)
             across = sharpest_slope(ys, xs, -down + _SLOPES[14:27])
-            self._step = self._step @ np.float32([[1, across], [down, 1]])
+            self._step = self._step @ np.array([[1, across], [down, 1]], np.float32)
 
 
 def marks(dark: np.ndarray, beside: np.ndarray | None = None) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""What writers put in a box that they do not need: an X, a star or a blob."""
+"""What writers put in a box that they do not need: an X, a star, a blob or a line."""
 
 import cv2
 import numpy as np
@@ -66,3 +66,21 @@ def _has_a_loop(square: np.ndarray) -> bool:
 
 def _depths(mark: np.ndarray) -> np.ndarray:
     return cv2.distanceTransform(np.pad(mark, 1).astype(np.uint8), cv2.DIST_L2, 3)
+
+
+def is_stroke_through(mark: np.ndarray, widest: float) -> bool:
+    """Whether all of a field's ink is a dash, or a line across it that is more level than a 1."""
+    corners = cv2.boxPoints(cv2.minAreaRect(cv2.findNonZero(mark.astype(np.uint8))))
+    short, long = sorted(np.diff(corners[:3], axis=0), key=np.linalg.norm)
+    is_thin = np.hypot(*short) < min(widest, 0.4 * np.hypot(*long))
+    return bool(is_thin and abs(long[1]) < 0.9 * abs(long[0]))
+
+
+def is_struck_out(mark: np.ndarray) -> bool:
+    """Whether a long line runs through the middle of the writing. The form's rules are gone."""
+    _, top, width, height = cv2.boundingRect(ink := mark.astype(np.uint8))
+    if width < (least := int(max(1.25 * height, 0.6 * width))):
+        return False
+    lines = cv2.HoughLinesP(ink, 1, np.pi / 180, least, None, least, 2)
+    middles = [] if lines is None else lines.reshape(-1, 4)[:, 1::2].mean(axis=1)
+    return any(0.25 < (middle - top) / height < 0.75 for middle in middles)

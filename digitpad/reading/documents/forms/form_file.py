@@ -72,9 +72,9 @@ def parse_form(content: Any, folder: Path) -> Form:
     """Raises BadData, with a sentence that names the field."""
     if not isinstance(content, dict) or content.get("kind") != "form":
         raise BadData('It is not a form, which has "kind": "form".')
-    if not _is_whole(version := content.get("format"), 1, math.inf):
+    if not _is_whole(content.get("format"), 1, math.inf):
         raise BadData(f'It needs "format": {FORMAT}.')
-    if version > FORMAT:
+    if content["format"] > FORMAT:
         raise BadData("It was saved by a newer digitpad; please upgrade.")
     _check_keys(content, ["kind", "format", "picture", "fields", "checks"], "It")
     picture, listed, checks = (content.get(key) for key in ("picture", "fields", "checks"))

@@ -13,13 +13,14 @@ from digitpad.core.errors import BadFile
 from digitpad.core.progress import Progress, Watch
 from digitpad.ink.pictures import Picture
 from digitpad.reading.documents.field_type import FieldType
-from digitpad.reading.documents.forms.alignment import Aligner, PrintMap
+from digitpad.reading.documents.forms.alignment import Aligner
 from digitpad.reading.documents.forms.boxed_digits import with_votes
 from digitpad.reading.documents.forms.field_ink import FieldInk, field_ink
 from digitpad.reading.documents.forms.field_window import FieldWindow, Scan
 from digitpad.reading.documents.forms.form import Form
 from digitpad.reading.documents.forms.likeness import Likeness
 from digitpad.reading.documents.forms.marks import Marks, printed_marks
+from digitpad.reading.documents.forms.print_map import PrintMap
 from digitpad.reading.documents.sums import Term, settle_sum
 from digitpad.reading.numbers.reader import NumberReader
 from digitpad.reading.numbers.result import Alternative, Box, Number
@@ -40,6 +41,8 @@ class Sheet:
 class FormReader:
     def __init__(self, form: Form, picture: Picture) -> None:
         self.form, printed = form, PrintMap(picture)
+        if not (printed.ink > 0.3).any():
+            raise BadFile(f"The form's picture {form.picture} has no print to align sheets by.")
         scan = Scan(_grey(picture), printed.size)
         self._aligner = Aligner(printed)
         self._windows = [FieldWindow(field.box, scan) for field in form.fields]
@@ -75,7 +78,8 @@ class FormReader:
             is_ghost = bool(ink.glyphs) and ink.strength < _GHOST * pen
             if is_ghost and not number.sure:
                 number = _rather_blank(number)
-            if ink.doubtful or is_ghost or not (crop.is_whole and placed[at]):
+            is_seen = crop.is_whole and placed[at] and (ink.glyphs or not crop.is_hidden)
+            if ink.doubtful or is_ghost or not is_seen:
                 number = _in_doubt(number)
             fields[field.name] = replace(number, box=_box(crop.outline * zoom, picture.size, turn))
         self._apply_checks(fields)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from digitpad.reading.documents.forms.alignment import Placement, PrintMap, correlation_of
+from digitpad.reading.documents.forms.print_map import Placement, PrintMap, correlation_of
 from digitpad.reading.numbers.result import Box
 
 _PATCH = 24  # pixels of the page as it is compared
@@ -34,7 +34,10 @@ class Likeness:
     def fields_placed(self, sheet: PrintMap, placement: Placement) -> list[bool] | None:
         """For each field, whether it has surely been found. None for a sheet of another form."""
         seen = sheet.seen_through(placement, 1)
-        same = self._same_words(seen)
+        if self._is_worded.sum() >= _FEWEST_PATCHES:
+            same = self._same_words(seen)
+        else:  # its rules must then agree closely
+            same = min(1.25 * placement.correlation, 1)
         least = max(_LEAST_CORRELATION, _LEAST_TOGETHER - same)
         if placement.correlation < least or same < self._refused_under:
             return None
@@ -52,8 +55,6 @@ class Likeness:
         shared = np.max([_by_patch(self._words * each) for each in (words, *shifted)], axis=0)
         # Words that a glare or a finger hides speak neither for the sheet nor against it.
         both = self._is_worded & (energy > 0.05 * np.quantile(energy, 0.98))
-        if self._is_worded.sum() < _FEWEST_PATCHES:  # then its rules must agree closely
-            return max(correlation_of(self._band * self._outside, seen * self._outside), 0) ** 0.5
         is_same = shared[both] > _SAME_PATCH * np.sqrt(self._energy[both] * energy[both])
         return float(is_same.sum() / max(both.sum(), self._is_worded.sum() / 2))
 
@@ -61,7 +62,7 @@ class Likeness:
         left, top, right, bottom = (box + _AROUND * np.array([-1, -1, 1, 1])).clip(0)
         around = np.s_[top:bottom, left:right]
         own, theirs = (each[around] * self._outside[around] for each in (self._band, seen))
-        is_bare = (own**2).mean() < 0.05 * (self._band**2).mean()
+        is_bare = (own**2).mean() <= 0.05 * (self._band**2).mean()
         return bool(is_bare or correlation_of(own, theirs) > _LEAST_AROUND)
 
 

@@ -9,6 +9,7 @@ from digitpad.reading.documents.forms.field_window import FieldWindow
 from digitpad.reading.documents.rules import bar
 
 _FAINTEST = 0.045  # darkness: anything lighter is the paper
+_GRAINY = 0.06  # of the pen's darkness: more grain, as of a photocopy, breaks the strokes up
 _SPECK = 0.16  # of the field's shorter side
 _SMALL_PRINT = 0.68  # of the height of a sheet's writing
 
@@ -19,9 +20,12 @@ class Marks:
     def __init__(self, dark: np.ndarray, window: FieldWindow) -> None:
         self.window, self.ruled = window, dark
         self.dark = window.ruling.erased_from(dark, window.unit)
-        self.strength = self._darkest(*window.ruling.area[::2])
-        paper = self.dark[window.inside & ~near(self.dark > 0.5 * self.strength, 9)]
-        self.noise = float(np.quantile(paper if len(paper) > 100 else self.dark, 0.7))
+        self.noise, self.strength = self._shades()
+        self.grain = self.noise  # before any smoothing
+        if self.noise > _GRAINY * self.strength > _GRAINY * _FAINTEST:
+            self.dark = cv2.GaussianBlur(self.dark, (0, 0), 1.4)
+            self.dark = np.maximum(self.dark - np.median(self.dark[window.inside]), 0)
+            self.noise, self.strength = self._shades()
         self.floor = max(_FAINTEST, 4 * self.noise)
         # The pen's darkness in each column: one box may be in a glare, or written more lightly.
         self.pen = np.full(dark.shape[1], max(self.strength, self.floor), np.float32)
@@ -53,6 +57,12 @@ class Marks:
             return None
         return bool(near(self.dark > 0.6 * self.floor, 3)[own].mean() > 0.9)
 
+    def _shades(self) -> tuple[float, float]:
+        """The darkness of the paper's grain, and that of the pen."""
+        strength = self._darkest(*self.window.ruling.area[::2])
+        paper = self.dark[self.window.inside & ~near(self.dark > 0.5 * strength, 9)]
+        return float(np.quantile(paper if len(paper) > 100 else self.dark, 0.7)), strength
+
     def _darkest(self, left: int, right: int) -> float:
         _, top, _, bottom = self.window.ruling.area
         core = self.dark[top + 5 : bottom - 5, left + 5 : right - 5]
@@ -71,7 +81,7 @@ def printed_marks(fields: Sequence[Marks]) -> list[np.ndarray]:
     new = [each.heights[own & ~each.is_on_form].max(initial=0) for each, own in pairs]
     found = [has for each in fields if (has := each.has_all_of_the_form()) is not None]
     shared = sum((own & each.is_on_form).sum() for each, own in pairs)
-    if any(new) and shared >= 2 and np.mean(found or [1]) >= 0.9:
+    if any(new) and shared >= 2 and np.mean(found or [True]) >= 0.9:
         return [each.is_on_form for each in fields]
     tallest = new if any(new) else [each.heights[own].max(initial=0) for each, own in pairs]
     writing = float(np.median([height for height in tallest if height] or [0]))

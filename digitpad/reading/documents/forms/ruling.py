@@ -86,7 +86,9 @@ def _level_rules(marked: np.ndarray, drawn: Area, unit: int) -> list[Rule]:
     # A dotted line is a row of small marks, which the feet of a row of writing are not.
     _, labels, stats, _ = cv2.connectedComponentsWithStats(marked)
     is_dot = stats[:, cv2.CC_STAT_HEIGHT] < _THICKEST * unit
-    dots = cv2.dilate(is_dot[labels].astype(np.uint8) & marked, bar(3, 1))
+    dots = cv2.dilate(
+        np.take(is_dot, np.asarray(labels, np.int32)).astype(np.uint8) & marked, bar(3, 1)
+    )
     dotted = cv2.morphologyEx(dots, cv2.MORPH_CLOSE, bar(1, int(0.25 * unit)))
     dotted = cv2.morphologyEx(dotted, cv2.MORPH_OPEN, bar(1, int(0.6 * unit)), borderValue=0)
     is_rule |= dotted[:, left:right].mean(axis=1) > 0.4
@@ -121,7 +123,8 @@ def _ticks(marked: np.ndarray, area: Area, unit: int) -> list[Rule]:
 def _bands(is_rule: np.ndarray, marked: np.ndarray) -> list[Rule]:
     changes = np.flatnonzero(np.diff(is_rule, prepend=False, append=False)).reshape(-1, 2)
     return [
-        Rule((a + b) // 2, max(b - a - 2, 1), marked[a:b].any(axis=0)) for a, b in changes.tolist()
+        Rule((a + b) // 2, max(b - a - 2, 1), marked[a:b].max(axis=0) > 0)
+        for a, b in changes.tolist()
     ]
 
 
@@ -156,7 +159,7 @@ def _erase(dark: np.ndarray, rule: Rule, unit: int) -> None:
     columns, reach = np.arange(dark.shape[1]), rule.thickness // 2 + 7
     rows = (rule.middle + np.arange(-_WANDER, _WANDER + 1)).clip(0, len(dark) - 1)
     # Capped, so that a dark stroke beside a faint rule does not draw the trace to itself.
-    cap = max(_quantile(dark[rows][:, drawn].max(axis=0), 0.35), 0.03)
+    cap = max(float(_quantile(dark[rows][:, drawn].max(axis=0), 0.35)), 0.03)
     strength = np.minimum(dark[rows], cap) + 0.05 * dark[rows]
     strength = cv2.blur(strength, (int(1.5 * unit) | 1, max(min(rule.thickness, 5), 3) | 1))
     strength *= 1 - 0.15 * np.linspace(-1, 1, len(rows))[:, None] ** 2
