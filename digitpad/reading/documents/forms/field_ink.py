@@ -52,6 +52,7 @@ def field_ink(marks: Marks, printed: np.ndarray, has_sign: bool) -> FieldInk:
     if not (is_own & marks.is_large).any() or is_stroke_through(own, 1.2 * marks.speck):
         return FieldInk((), False, 0, doubtful or _is_smudged(marks))
     doubtful |= _runs_on(marks, written & ~is_own, is_own) or _is_cut(own) or is_struck_out(own)
+    doubtful |= _has_stray_rule(marks, is_own)
     ink = np.clip((marks.dark - marks.noise) / np.maximum(marks.pen - marks.noise, 0.01), 0, 1)
     ink *= near(own, 3)
     if window.ruling.boxes:
@@ -142,6 +143,15 @@ def _runs_on(marks: Marks, is_other: np.ndarray, is_own: np.ndarray) -> bool:
     return bool(
         (is_next & np.where(middle < (start + end) / 2, not ruled_left, not ruled_right)).any()
     )
+
+
+def _has_stray_rule(marks: Marks, is_own: np.ndarray) -> bool:
+    """Whether a mark like a 1 may be a rule that a crease has moved too far to be erased."""
+    left, _, width, height, _ = marks.stats[is_own].T
+    ruling, unit = marks.window.ruling, marks.window.unit
+    is_bar = (height > 0.9 * (ruling.area[3] - ruling.area[1])) & (width < 0.2 * unit)
+    middles = (left + width / 2)[is_bar]
+    return any((np.abs(middles - rule.middle) < 0.25 * unit).any() for rule in ruling.upright)
 
 
 def _is_cut(own: np.ndarray) -> bool:

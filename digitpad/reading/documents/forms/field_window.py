@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from digitpad.reading.numbers.result import Box
 
 _UNIT = 64  # pixels of a field's shorter side, unless the field is a large one
 _LEAST_ZOOM, _MOST_PIXELS = 1.6, 400_000
-_MARGIN, _SETTLING = 0.5, 0.15  # of the shorter side
+_MARGIN, _SETTLING = 0.5, 0.2  # of the shorter side
 _SEEN = 0.45  # the correlation of a field's rules with the form's
 _SLOPES = np.linspace(-0.2, 0.2, 41)
 
@@ -76,12 +77,8 @@ class FieldWindow:
     def crop(self, sheet: Scan) -> Crop:
         """Settled on the print around the field, since a fold leaves it a few pixels off."""
         places = sheet.places(self._grid())
-        dark, reach = self._dark(sheet, places), max(round(_SETTLING * self.unit), 2)
-        around = np.pad(_band(dark), reach)
-        scores = cv2.matchTemplate(around, self._surroundings, cv2.TM_CCORR)
-        (offset,), (peak,) = peak_offsets(scores[None])
-        likeness = peak / (np.linalg.norm(self._surroundings) * np.linalg.norm(around) + 1e-9)
-        if likeness > 0.25 and np.abs(offset).max() > 0.75:
+        dark = self._dark(sheet, places)
+        if np.abs(offset := self._offsets(dark)).max() > 0.75:
             places = sheet.places(self._grid(offset))
             dark = self._dark(sheet, places)
         left, top, right, bottom = self.drawn
@@ -119,6 +116,19 @@ class FieldWindow:
     def _surroundings(self) -> np.ndarray:
         written = cv2.dilate((self.unruled & self.inside).astype(np.uint8), bar(7, 7))
         return _band(self.dark * (1 - written))
+
+    def _offsets(self, dark: np.ndarray) -> np.ndarray:
+        """(columns, 2): how far the sheet's print is from the form's. Each end may differ."""
+        reach, width = max(round(_SETTLING * self.unit), 2), self.size[0]
+        seen, own = np.pad(_band(dark), reach), self._surroundings
+        cuts = np.linspace(0, width, max(round(width / self.unit / 1.5), 1) + 1).astype(int)
+        parts = [(seen[:, a : b + 2 * reach], own[:, a:b]) for a, b in pairwise(cuts)]
+        scores = np.array([cv2.matchTemplate(*pair, cv2.TM_CCORR) for pair in parts])
+        offsets, peaks = peak_offsets(scores + 0.25 * scores.mean(axis=0))
+        sizes = np.array([np.linalg.norm(one) * np.linalg.norm(other) for one, other in parts])
+        offsets *= (peaks > 0.3 * sizes)[:, None]
+        middles = (cuts[1:] + cuts[:-1]) / 2
+        return np.column_stack([np.interp(range(width), middles, each) for each in offsets.T])
 
     def _grid(self, offset: np.ndarray | float = 0) -> np.ndarray:
         width, height = self.size
