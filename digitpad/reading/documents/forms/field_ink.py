@@ -1,7 +1,6 @@
 """The writing in one field, apart from the form's print, the neighbours' ink and the fillers."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -10,6 +9,9 @@ from PIL import Image
 from digitpad.reading.documents.forms.fillers import is_filler, is_stroke_through, is_struck_out
 from digitpad.reading.documents.forms.marks import Marks, near
 from digitpad.reading.documents.rules import bar
+
+_MOST_FILLERS = 12
+_ON_THE_RULES = 0.25  # of a boxed digit's ink: erasing the box may then have taken a stroke
 
 
 @dataclass(frozen=True)
@@ -41,53 +43,80 @@ class FieldInk:
 
 def field_ink(marks: Marks, printed: np.ndarray, has_sign: bool) -> FieldInk:
     """`printed` says which of the marks are the form's own."""
-    window = marks.window
-    written, inside = marks.is_ink & ~printed, marks.share_in(window.inside)
-    is_scrap = marks.share_in(window.ruling.mask(marks.labels.shape, 4)) > 0.9
-    written &= ~is_scrap
+    window, is_scrap = marks.window, _are_rule_scraps(marks)
+    written, inside = marks.is_ink & ~printed & ~is_scrap, marks.share_in(window.inside)
     is_own = written & marks.is_inside
     is_own |= is_scrap & ~printed & _are_points(marks, is_own & marks.is_large)
-    doubtful = bool((written & marks.is_large & (inside > 0.3) & (inside < 0.6)).any())
+    straddles = bool((written & marks.is_large & (inside > 0.3) & (inside < 0.6)).any())
     own = is_own[marks.labels]
     if not (is_own & marks.is_large).any() or is_stroke_through(own, 1.2 * marks.speck):
-        return FieldInk((), False, 0, doubtful or _is_smudged(marks))
-    doubtful |= _runs_on(marks, written & ~is_own, is_own) or _is_cut(own) or is_struck_out(own)
-    doubtful |= _has_stray_rule(marks, is_own)
+        return FieldInk((), False, 0, straddles or _is_smudged(marks))
+
     ink = np.clip((marks.dark - marks.noise) / np.maximum(marks.pen - marks.noise, 0.01), 0, 1)
-    ink *= near(own, 3)
     if window.ruling.boxes:
-        parts = _by_box(marks, is_own)
-        doubtful |= any(
-            not part.any() and _is_smudged(marks, slice(*box))
-            for part, box in zip(parts, window.ruling.boxes, strict=True)
-        )
+        kept, is_odd = _in_boxes(marks, is_own, ink, has_sign)
     else:
-        large = np.flatnonzero(is_own & marks.is_large)
-        parts = [marks.labels == label for label in large[np.argsort(marks.stats[large, 0])][:12]]
-    cut = [part[_extent(part)] for part in parts]
-    tallest = max(map(len, cut))
-    # An X from corner to corner keeps scraps of the rules at its ends.
-    clear = ink * ~window.ruling.mask(ink.shape, 3)
-    fillers = [
-        len(each) > max(0.4 * tallest, 12) and (is_filler(ink * part) or is_filler(clear * part))
-        for each, part in zip(cut, parts, strict=True)
-    ]
-    if window.ruling.boxes:
-        dashes = [each.shape[1] > max(2.5 * len(each), 0.25 * window.unit) for each in cut]
-        if sum(dashes) > 1 or not has_sign:
-            fillers = [filler or dash for filler, dash in zip(fillers, dashes, strict=True)]
-    used = [at for at, each in enumerate(cut) if each.size and not fillers[at]]
-    doubtful |= any(b - a > 1 for a, b in pairwise(used))  # a gap or a filler among the digits
-    doubtful |= bool(used) and any(fillers[used[-1] :]) and not window.ruling.boxes
-    if window.ruling.boxes:
-        kept = [parts[at] for at in used]
-    else:
-        for part in (part for part, filler in zip(parts, fillers, strict=True) if filler):
-            own &= ~part
-        kept = [own] if used else []
+        kept, is_odd = _in_the_open(marks, is_own, ink)
+    doubtful = (
+        straddles
+        or is_odd
+        or own[:, [0, -1]].any()
+        or is_struck_out(own)
+        or _runs_on(marks, written & ~is_own, is_own)
+        or _has_stray_rule(marks, is_own)
+    )
     glyphs = tuple((ink * mask)[_extent(mask)] for mask in (near(part, 3) for part in kept))
-    ruled = _with_its_rules(marks, own) if kept and not window.ruling.boxes else None
-    return FieldInk(glyphs, bool(window.ruling.boxes), marks.strength, doubtful, ruled)
+    ruled = _with_its_rules(marks, kept[0]) if kept and not window.ruling.boxes else None
+    return FieldInk(glyphs, bool(window.ruling.boxes), marks.strength, bool(doubtful), ruled)
+
+
+def _in_boxes(
+    marks: Marks, is_own: np.ndarray, ink: np.ndarray, has_sign: bool
+) -> tuple[list[np.ndarray], bool]:
+    """The ink of each box that holds a digit, and whether one may have been lost or cut."""
+    window, parts = marks.window, _by_box(marks, is_own)
+    sizes = np.array([part[_extent(part)].shape for part in parts])
+    is_dash = sizes[:, 1] > np.maximum(2.5 * sizes[:, 0], 0.25 * window.unit)
+    is_spare = _are_fillers(marks, parts, ink) | (is_dash & (is_dash.sum() > 1 or not has_sign))
+    used = np.flatnonzero(sizes.all(axis=1) & ~is_spare)
+    empty = [box for box, part in zip(window.ruling.boxes, parts, strict=True) if not part.any()]
+    ruled = window.ruling.mask(ink.shape, 2)
+    is_odd = (
+        (np.diff(used) > 1).any()
+        or any(_is_smudged(marks, slice(*box)) for box in empty)
+        or any(ruled[parts[at]].mean() > _ON_THE_RULES for at in used)
+    )
+    return [parts[at] for at in used], bool(is_odd)
+
+
+def _in_the_open(
+    marks: Marks, is_own: np.ndarray, ink: np.ndarray
+) -> tuple[list[np.ndarray], bool]:
+    """All the ink but its fillers, and whether one of those follows a digit."""
+    large = np.flatnonzero(is_own & marks.is_large)
+    large = large[np.argsort(marks.stats[large, cv2.CC_STAT_LEFT])][:_MOST_FILLERS]
+    is_spare = _are_fillers(marks, [marks.labels == label for label in large], ink)
+    if is_spare.all():
+        return [], len(large) == _MOST_FILLERS
+    own = is_own[marks.labels] & ~np.isin(marks.labels, large[is_spare])
+    return [own], bool(is_spare[is_spare.argmin() :].any())
+
+
+def _are_fillers(marks: Marks, parts: list[np.ndarray], ink: np.ndarray) -> np.ndarray:
+    heights = np.array([len(part[_extent(part)]) for part in parts])
+    # An X from corner to corner keeps scraps of the rules at its ends.
+    views = ink, ink * ~marks.window.ruling.mask(ink.shape, 3)
+    return np.array(
+        [
+            is_tall and any(is_filler(view * part) for view in views)
+            for part, is_tall in zip(parts, heights > max(0.4 * heights.max(), 12), strict=True)
+        ]
+    )
+
+
+def _are_rule_scraps(marks: Marks) -> np.ndarray:
+    on, beside = (marks.share_in(marks.window.ruling.mask(marks.dark.shape, r)) for r in (4, 7))
+    return (on > 0.9) | ((beside > 0.95) & (marks.heights < 0.35))
 
 
 def _by_box(marks: Marks, is_own: np.ndarray) -> list[np.ndarray]:
@@ -152,10 +181,6 @@ def _has_stray_rule(marks: Marks, is_own: np.ndarray) -> bool:
     is_bar = (height > 0.9 * (ruling.area[3] - ruling.area[1])) & (width < 0.2 * unit)
     middles = (left + width / 2)[is_bar]
     return any((np.abs(middles - rule.middle) < 0.25 * unit).any() for rule in ruling.upright)
-
-
-def _is_cut(own: np.ndarray) -> bool:
-    return bool(own[:, [0, -1]].any())
 
 
 def _is_smudged(marks: Marks, columns: slice = slice(None)) -> bool:
