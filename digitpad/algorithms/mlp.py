@@ -74,6 +74,7 @@ class Mlp(Classifier):
         return samples * (4 * layout.width + 16) + 24 * weights
 
     def fit(self, data: Labelled, rng: np.random.Generator, report: Report) -> Arrays:
+        report(0)
         inputs = _Inputs(data.x, self.scaling == "range", report)
         layers = [
             (rng.standard_normal((ins, outs), np.float32) / ins**0.5, np.zeros(outs, np.float32))
@@ -202,6 +203,7 @@ class _Inputs:
         self.mean, self.scale = np.zeros(self.width, np.float32), np.ones(self.width, np.float32)
         if not scaled or not (ranges := np.ptp(x, axis=0)).any():
             return
+        report(0)
         self.used = np.flatnonzero(ranges)
         self.mean, ranges = channel_sums(x)[self.used] / len(x), ranges[self.used]
         self.scale = 1 / np.maximum(ranges, _NARROWEST * np.median(ranges))

@@ -1,6 +1,8 @@
 """Our algorithms in scikit-learn's hands."""
 
 import pickle
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -69,3 +71,11 @@ def test_mistakes_are_named():
         estimator("svm", kernel="round")
     with pytest.raises(BadData, match=r"4 features, which is not a picture of shape \(3, 3\)"):
         estimator("lda", shape=(3, 3)).fit(np.eye(4), [0, 0, 1, 1])
+
+
+def test_the_examples_of_the_manual_run():
+    page = (Path(__file__).parents[2] / "docs" / "scikit-learn.md").read_text(encoding="utf-8")
+    ours, theirs, _ = re.findall(r"^```python\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    exec(ours + theirs, names := {})
+    assert names["search"].best_score_ > 0.95
+    assert str(names["model"].algorithm) == "random-forest:n_estimators=10"
