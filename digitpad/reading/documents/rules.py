@@ -44,7 +44,7 @@ def with_dots_joined(dark: np.ndarray, gap: int) -> np.ndarray:
         joined * (beside < around // 2 + 1),
         cv2.morphologyEx(joined, cv2.MORPH_OPEN, longest, borderValue=0),
     )
-    return np.maximum(dark, cv2.erode(joined, bar(3, 1)))
+    return np.maximum(dark, cv2.erode(joined * (joined > 3 * _FAINTEST), bar(3, 1)))
 
 
 def without_rules(

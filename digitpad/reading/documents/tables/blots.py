@@ -17,16 +17,22 @@ class Blots:
     boxes: np.ndarray  # (n, 4)
     areas: np.ndarray
     strengths: np.ndarray  # mean darkness
+    edges: np.ndarray  # mean change of darkness from pixel to pixel
 
     @cached_property
     def usual_strength(self) -> float:
-        weights = np.sqrt(self.areas) * self.strengths
+        weights = np.sqrt(self.areas) * (self.edges + 1)
         return weighted_median(self.strengths, weights) if len(weights) else 0.0
 
-    @property
+    @cached_property
     def is_clear(self) -> np.ndarray:
-        """Not the paper's grain, nor what shows through from its other side."""
-        return self.strengths > max(1.4 * _FAINTEST, 0.17 * self.usual_strength)
+        """Not the paper's grain or its creases, nor what shows through from its other side."""
+        if not len(self.boxes):
+            return np.zeros(0, bool)
+        sharpness = self.edges / self.strengths
+        usual = weighted_median(sharpness, np.sqrt(self.areas) * (self.edges**2 + 1))
+        is_crease = (sharpness < 0.55 * usual) & (self.strengths < 0.6 * self.usual_strength)
+        return ~is_crease & (self.strengths > max(1.4 * _FAINTEST, 0.17 * self.usual_strength))
 
     def character_height(self) -> float:
         """0 where there is no writing."""
@@ -43,8 +49,9 @@ def find_blots(ink: np.ndarray) -> Blots:
     inked = smooth > floor
     count, labels, stats, _ = cv2.connectedComponentsWithStats(inked.view(np.uint8))
     corners, sides, areas = stats[1:, :2], stats[1:, 2:4], stats[1:, 4]
-    strengths = np.bincount(labels[inked], smooth[inked], count)[1:] / areas
-    return Blots(labels, np.hstack([corners, corners + sides]).astype(float), areas, strengths)
+    owners, change = labels[inked], cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, bar(3, 3))
+    means = (np.bincount(owners, each[inked], count)[1:] / areas for each in (smooth, change))
+    return Blots(labels, np.hstack([corners, corners + sides]).astype(float), areas, *means)
 
 
 def sizes(boxes: np.ndarray) -> np.ndarray:

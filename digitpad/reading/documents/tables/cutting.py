@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -22,14 +23,19 @@ _PIXELS, _MOST_PIXELS = 1_500_000, 16_000_000  # of a table that is made flat
 _LOW_ROW, _GOOD_ROW, _HIGH_ROW = 36, 56, 110  # pixels
 
 
+class Crop(NamedTuple):
+    image: Image.Image
+    boxes: np.ndarray  # of its characters, as far as they stand apart
+
+
 @dataclass(frozen=True)
 class Cutting:
     """The writing of a cell that is not plainly blank."""
 
     box: Box  # of the main line, in the picture
-    lines: tuple[Image.Image, ...] = ()  # from the top down; none if its ink went to a neighbour
+    lines: tuple[Crop, ...] = ()  # from the top down; none if its ink went to a neighbour
     main: int = 0  # the line that would hold its number
-    as_written: Image.Image | None = None  # the main line with its rules, if it touches any
+    as_written: Crop | None = None  # the main line with its rules, if it touches any
     is_doubtful: bool = True  # as to which ink is the cell's
     is_faint: bool = False  # beside the table's other writing: it may be a smudge, or show through
     slant: float | None = None  # degrees from upright, where it is one straight stroke
@@ -53,6 +59,11 @@ def cut_cells(picture: Picture, grid: Grid) -> dict[Place, Cutting]:
         weights = [pieces.areas[line].sum() for line in lines]
         main = int(np.argmax(weights))
         box = around(pieces.boxes[lines[main]])
+        as_written = _with_rules(dark, ink, pieces, lines[main])
+        is_slight = bool(box[3] - box[1] < 0.55 * unit and box[2] - box[0] < unit)
+        is_narrow = box[2] - box[0] < 0.5 * unit
+        if as_written and (is_slight or (is_narrow and not pieces.is_major[own].any())):
+            continue  # crumbs of a rule
         x = np.interp(box[[0, 2, 0, 2]], across, np.arange(len(across)))
         y = np.interp(box[[1, 1, 3, 3]], down, np.arange(len(down)))
         points = mesh_points(corners, x, y)
@@ -61,11 +72,11 @@ def cut_cells(picture: Picture, grid: Grid) -> dict[Place, Cutting]:
             (left, top, right, bottom),
             tuple(_image(ink, pieces, line, unit) for line in lines),
             main,
-            _with_rules(dark, ink, pieces, lines[main]),
+            as_written,
             place in pieces.disputed or len(lines) > 1,
             not pieces.is_major[own].any() or pieces.strengths[own].max() < 0.27 * usual,
-            _slant(pieces, lines[main]),
-            bool(box[3] - box[1] < 0.55 * unit and box[2] - box[0] < unit),
+            _slant(pieces, lines[main], unit),
+            is_slight,
         )
     for place in _invaded(pieces, across, down, unit) - cuttings.keys():
         cuttings[place] = Cutting(grid.cell_box(*place))
@@ -145,7 +156,7 @@ def _lines(pieces: Pieces, own: np.ndarray, unit: float) -> list[np.ndarray]:
     return lines
 
 
-def _image(ink: np.ndarray, pieces: Pieces, line: np.ndarray, unit: float) -> Image.Image:
+def _image(ink: np.ndarray, pieces: Pieces, line: np.ndarray, unit: float) -> Crop:
     """The ink around some pieces, less that of all others, on white."""
     box = around(pieces.boxes[line])
     height = box[3] - box[1]
@@ -158,12 +169,11 @@ def _image(ink: np.ndarray, pieces: Pieces, line: np.ndarray, unit: float) -> Im
     kept = cv2.dilate(own.view(np.uint8), bar(3, 3)) >= others
     pixels = 255 - ink[top : bottom + 1, left : right + 1] * kept
     margin = int(0.3 * max(height, 0.5 * unit))
-    return Image.fromarray(np.pad(pixels, margin, constant_values=255))
+    pixels = np.pad(pixels, margin, constant_values=255)
+    return _crop(pixels, pieces, line, left - margin, top - margin)
 
 
-def _with_rules(
-    dark: np.ndarray, ink: np.ndarray, pieces: Pieces, line: np.ndarray
-) -> Image.Image | None:
+def _with_rules(dark: np.ndarray, ink: np.ndarray, pieces: Pieces, line: np.ndarray) -> Crop | None:
     """Taking a rule away may take a stroke with it, so the reader gets to see both ways."""
     box = around(pieces.boxes[line])
     reach = (box[3] - box[1]) * np.array([-0.5, -0.55, 0.5, 0.55])
@@ -179,11 +189,18 @@ def _with_rules(
         return None
     others = (pieces.labels[window] > 0) & ~own
     others = (cv2.dilate(others.view(np.uint8), bar(3, 3)) > 0) & ~own & ~hidden
-    return Image.fromarray(255 - dark[window] * ~others)
+    return _crop(255 - dark[window] * ~others, pieces, line, left, top)
 
 
-def _slant(pieces: Pieces, line: np.ndarray) -> float | None:
-    line = line[pieces.areas[line] > 0.25 * pieces.areas[line].max()]
+def _crop(pixels: np.ndarray, pieces: Pieces, line: np.ndarray, left: int, top: int) -> Crop:
+    boxes = pieces.boxes[line[pieces.is_major[line]]]
+    boxes = boxes if len(boxes) else around(pieces.boxes[line])[None]
+    return Crop(Image.fromarray(pixels), boxes - (left, top, left, top))
+
+
+def _slant(pieces: Pieces, line: np.ndarray, unit: float) -> float | None:
+    heights = sizes(pieces.boxes[line])[:, 1] * pieces.is_major[line]
+    line = line[(pieces.areas[line] > 0.25 * pieces.areas[line].max()) | (heights > 0.6 * unit)]
     if len(line) > 1:
         return None
     left, top, right, bottom = pieces.boxes[line[0]].astype(int)

@@ -11,7 +11,7 @@ from digitpad.reading.documents.tables.flat_page import flat_page
 from digitpad.reading.documents.tables.grid import Grid
 from digitpad.reading.documents.tables.lanes import Drift, column_lanes, row_lanes
 from digitpad.reading.documents.tables.regions import TableRegion, find_regions
-from digitpad.reading.documents.tables.ruling import Line, cut_share, distinct, merged
+from digitpad.reading.documents.tables.rule_lines import Line, cut_share, distinct, merged
 
 Lanes = Callable[[np.ndarray, np.ndarray, float], list[float]]
 """Finds those of one band between two rules, given the levelled boxes and which are in the band.
@@ -36,7 +36,7 @@ def _lattice(region: TableRegion) -> np.ndarray:
 
     def between_columns(level: np.ndarray, chosen: np.ndarray, room: float) -> list[float]:
         own = [transposed(level[chosen & (owners == row)]) for row in range(len(rows) + 1)]
-        return column_lanes(own, unit, 0.8 if room == np.inf else 1.6)
+        return column_lanes(own, unit, 0.8 if room == np.inf else 1.0 if room > 1.6 else 1.6)
 
     rows = _lines(region.level, boxes, region.box, unit, 0.25, between_rows)
     rows = _evened(rows, boxes, unit)
@@ -68,7 +68,7 @@ def _lines(
     # Where writing or room lies beyond the last rule, the table has no frame on that side.
     for band, way, edge in ((0, -1, box[1]), (len(rules), 1, box[3])):
         beyond = way * level[bands == band, 1::2]
-        if len(beyond) and (not rules or room[band] > 0.8 * unit):
+        if len(beyond) and (not rules or room[band] > (0.8 if len(beyond) < 3 else 0.4) * unit):
             place = way * (beyond.max() + 0.4 * unit)
             lines.append(drift.line(place, *ends))
         elif room[band] > 1.2 * unit:
@@ -83,6 +83,13 @@ def _parting(rules: list[Line], boxes: np.ndarray, box: np.ndarray, unit: float)
     rules = [r for r in rules if len(r.along) > 2 and box[1] - unit < r.place < box[3] + unit]
     rules = [rule for rule in distinct(rules, 0.5 * unit) if rule.covers(box[0], box[2]) > 0.3]
     single = boxes[sizes(boxes)[:, 1] < 1.5 * unit]
+    if len(rules) > 3:  # the rules on the back of the sheet show faintly, and part nothing
+        darkest = np.quantile([rule.darkness for rule in rules], 0.8)
+        faint = [rule for rule in rules if rule.darkness < 0.25 * darkest]
+        unused = np.bincount(_bands(rules, boxes), minlength=len(rules) + 1)[1:-1] == 0
+        grazed = cut_share(faint, single, 0.6) * len(single) / max(len(faint), 1)
+        if grazed > max(2, 0.15 * len(single) / len(rules)) or unused.sum() > 0.5 * len(faint):
+            rules = [rule for rule in rules if rule not in faint]
     ignored, kept = cut_share(rules, single) > 0.2, []  # as a writer may ignore a notebook's lines
     for rule in rules:
         near = single[np.abs(middles(single)[:, 1] - rule.place) < 1.2 * unit]

@@ -8,10 +8,10 @@ import numpy as np
 
 from digitpad.ink.pictures import Picture
 from digitpad.reading.documents.rules import darkness, with_dots_joined, without_rules
+from digitpad.reading.documents.tables.backdrop import without_desk
 from digitpad.reading.documents.tables.blots import find_blots, middles, sizes, transposed
-from digitpad.reading.documents.tables.desk import without_desk
 from digitpad.reading.documents.tables.flattening import Flattening, flattening
-from digitpad.reading.documents.tables.ruling import Line, find_rules
+from digitpad.reading.documents.tables.rule_lines import Line, find_rules
 
 _PIXELS, _MOST_PIXELS, _LONGEST = 2_200_000, 7_000_000, 5000  # that a page is looked at with
 _SMALL, _COMFORTABLE, _LARGE = 11, 24, 48  # heights of characters

@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from digitpad.reading.documents.tables.blots import middles, sizes
-from digitpad.reading.documents.tables.ruling import Line
+from digitpad.reading.documents.tables.rule_lines import Line
 
 WORD_GAP = 0.6  # character heights: a narrower gap is within a word or a number
 
@@ -36,6 +36,7 @@ class Drift:
             places = drift.levelled(points) * (2 / blur)
             piles = np.bincount((places - places.min()).astype(int)).astype(float)
             strain = (drift.rise**2 + 2 * drift.fan**2 + 8 * drift.bow**2) / across**2
+            strain += (drift.fan / down) ** 2 / 2
             return float(np.square(np.convolve(piles, (1, 4, 6, 4, 1))).sum() / (1 + 6 * strain))
 
         rises = _steps(0.2 * across, 2 * blur, 15)

@@ -127,6 +127,7 @@ def _attach_fragments(
     small = is_ink & at_edge & (sizes(boxes)[:, 1] < 0.55 * unit)
     is_major &= ~small | (np.minimum(*away) > 0.2 * unit)
     bodies = np.flatnonzero(is_major & ~small)
+    small &= sizes(boxes).max(axis=1) > 0.07 * unit  # grain
     for index in np.flatnonzero(small) if len(bodies) else ():
         distances = np.hypot(*(_gaps(boxes[index], boxes[bodies]).clip(0) * (1, 1.3)).T)
         if not is_major[index]:  # a comma hangs under its number, and a sign stands before it

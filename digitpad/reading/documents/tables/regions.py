@@ -9,7 +9,7 @@ import numpy as np
 from digitpad.reading.documents.tables.blots import around, inside, middles, sizes, transposed
 from digitpad.reading.documents.tables.flat_page import FlatPage
 from digitpad.reading.documents.tables.lanes import WORD_GAP, Drift, column_lanes, row_lanes, words
-from digitpad.reading.documents.tables.ruling import Line, cut_share, distinct, groups
+from digitpad.reading.documents.tables.rule_lines import Line, cut_share, distinct, groups
 
 _FEWEST_SQUARES = 7  # each way, of squared paper
 
@@ -20,6 +20,7 @@ class TableRegion:
     level: list[Line]  # the rules that may part its rows
     upright: list[Line]
     writing: np.ndarray
+    inner_rules: int = 0  # upright, and known to part its columns
 
 
 def find_regions(page: FlatPage) -> list[TableRegion]:
@@ -36,21 +37,36 @@ def find_regions(page: FlatPage) -> list[TableRegion]:
         loose = loose[~inside(loose, box + np.array([-1, -1, 1, 1]) * page.unit)]
     for block in _blocks(loose, page.unit, taken):
         box = around(block)
-        # Only the headings may be ruled, over a body that is not.
-        heads = [each for each in regions if _is_head(each.box, box, page.unit)]
-        regions = [each for each in regions if each not in heads]
-        block = np.concatenate([block, *(each.writing for each in heads)])
-        box = around(block)
-        if not any(((box[:2] < r.box[2:]) & (r.box[:2] < box[2:])).all() for r in regions):
-            regions.append(TableRegion(box, page.level, page.upright, block))
+        is_apart = not any(((box[:2] < other[2:]) & (other[:2] < box[2:])).all() for other in taken)
+        block_region = TableRegion(box, page.level, page.upright, block)
+        if is_apart or any(_are_one(each, block_region, page.unit) for each in regions):
+            regions.append(block_region)
+    linked = np.array([[_are_one(one, other, page.unit) for one in regions] for other in regions])
+    regions = (
+        [_joined([regions[i] for i in group], page) for group in groups(linked)] if regions else []
+    )
     return sorted(regions, key=lambda each: (each.box[1] // (3 * page.unit), each.box[0]))
 
 
-def _is_head(box: np.ndarray, body: np.ndarray, unit: float) -> bool:
-    shared = min(box[2], body[2]) - max(box[0], body[0])
-    alike = shared > 0.6 * max(box[2] - box[0], body[2] - body[0])
-    gap = max(body[1] - box[3], box[1] - body[3])
-    return alike and gap < 2.5 * unit and box[3] - box[1] < min(body[3] - body[1], 7 * unit)
+def _are_one(one: TableRegion, other: TableRegion, unit: float) -> bool:
+    """Whether one goes on under the other, as a body with few rules does under ruled headings."""
+    low, high = sorted(each.box[3] - each.box[1] for each in (one, other))
+    left, right = one.box[::2]
+    shared = min(right, other.box[2]) - max(left, other.box[0])
+    alike = shared > 0.6 * max(right - left, other.box[2] - other.box[0])
+    gap = max(one.box[1] - other.box[3], other.box[1] - one.box[3])
+    is_loose = all(
+        each.inner_rules < 2 or each.box[3] - each.box[1] < min(high, 7 * unit)
+        for each in (one, other)
+    )
+    return alike and is_loose and -0.5 * low < gap < 2 * unit
+
+
+def _joined(regions: list[TableRegion], page: FlatPage) -> TableRegion:
+    if len(regions) == 1:
+        return regions[0]
+    box = around(np.array([region.box for region in regions]))
+    return TableRegion(box, page.level, page.upright, page.writing[inside(page.writing, box)])
 
 
 def _without_squares(page: FlatPage) -> FlatPage:
@@ -113,7 +129,8 @@ def _ruled(page: FlatPage, level: list[Line], upright: list[Line]) -> Iterator[T
         framed = len(columns) - inner == 2
         if inner >= (1 if framed else 2):
             box = _lengthened(box, columns, page)
-            yield TableRegion(box, rows, columns, page.writing[inside(page.writing, box)])
+            own = inside(page.writing, box + np.array([0, -0.2, 0, 0.2]) * unit)
+            yield TableRegion(box, rows, columns, page.writing[own], inner)
 
 
 def _sections(upright: list[Line], unit: float) -> Iterator[tuple[float, float]]:
@@ -195,12 +212,15 @@ def _blocks(boxes: np.ndarray, unit: float, taken: list[np.ndarray]) -> Iterator
         else:
             runs[-1].append(index)
     for run in runs:
-        if block := _aligned([boxes[rows[index]] for index in run], unit):
+        if block := _aligned([boxes[rows[index]] for index in run], unit, bool(taken)):
             yield np.concatenate(block)
 
 
-def _aligned(rows: list[np.ndarray], unit: float) -> list[np.ndarray]:
-    """The rows less a title and a footnote, if they make a table."""
+def _aligned(rows: list[np.ndarray], unit: float, strictly: bool) -> list[np.ndarray]:
+    """The rows less a title and a footnote, if they make a table.
+
+    Beside a ruled table, loose writing is often the rest of its form, and is judged `strictly`.
+    """
     if len(rows) < 2:
         return []
     drift = Drift.of(middles(transposed(np.concatenate(rows))), 0.5 * unit)
@@ -208,6 +228,11 @@ def _aligned(rows: list[np.ndarray], unit: float) -> list[np.ndarray]:
     lanes = column_lanes(upright, unit)
     spans = [words(row, unit) for row in upright]
     filled = np.array([len(set(np.searchsorted(lanes, each.mean(axis=1)))) for each in spans])
+    if strictly:
+        short = [each[np.diff(each)[:, 0] < 7 * unit].mean(axis=1) for each in spans]
+        columns = np.concatenate([np.unique(np.searchsorted(lanes, each)) for each in short])
+        if (np.bincount(columns) >= max(3, 0.6 * len(rows))).sum() < 2:
+            return []
     if not lanes:  # a list
         short = all(len(each) <= 2 and np.ptp(each) < 10 * unit for each in spans)
         return rows if short and len(rows) >= 4 else []

@@ -8,12 +8,9 @@ import numpy as np
 
 from digitpad.reading.documents.field_type import FieldType
 from digitpad.reading.documents.sums import Term, settle_sum
-from digitpad.reading.documents.tables.shapes import shaped
-from digitpad.reading.documents.tables.table import Place, Total
+from digitpad.reading.documents.tables.column_shape import shaped
+from digitpad.reading.documents.tables.table import Cells, Place, Total
 from digitpad.reading.documents.tables.totals import find_totals
-from digitpad.reading.numbers.result import Number
-
-Cells = dict[Place, Number]
 
 
 @dataclass(frozen=True)
@@ -25,9 +22,10 @@ class Settled:
 
 def settle(read: Cells, rows: int, given: Sequence[FieldType | None]) -> Settled:
     """`read` holds the cells that may be numbers, and `given` each column's type, if it is set."""
-    cells, _, _ = _by_column(read, given, set())
+    cells, fits, types = _by_column(read, given, set())
     summed = {total.place for total in find_totals(_values(cells, rows, len(given)))}
-    cells, fits, types = _by_column(read, given, summed)
+    if summed:
+        cells, fits, types = _by_column(read, given, summed)
     if odd := _odd_rows(fits, rows):
         apart = {place for place in read if place[0] in odd and given[place[1]] is None}
         usual = {place: number for place, number in read.items() if place not in apart}

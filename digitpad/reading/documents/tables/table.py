@@ -10,6 +10,7 @@ from digitpad.reading.numbers.result import Number
 
 Place = tuple[int, int]
 """A cell's row and column, from 0 and with the headings counted."""
+Cells = dict[Place, Number]
 Values = Sequence[Sequence[float | None]]
 
 

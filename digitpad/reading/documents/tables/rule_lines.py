@@ -76,12 +76,12 @@ def distinct(lines: Sequence[Line], apart: float) -> list[Line]:
     return [merged(bunch) for bunch in bunches]
 
 
-def cut_share(lines: Sequence[Line], boxes: np.ndarray) -> float:
-    """The share of the boxes that have one of the lines through their middles."""
+def cut_share(lines: Sequence[Line], boxes: np.ndarray, reach: float = 0.22) -> float:
+    """The share of the boxes that have one of the lines within `reach` of their middles."""
     (x, y), cut = middles(boxes).T, np.zeros(len(boxes), bool)
     for line in lines:
         along = (line.start < x) & (x < line.end)
-        cut |= along & (np.abs(line.at(x) - y) < 0.22 * sizes(boxes)[:, 1])
+        cut |= along & (np.abs(line.at(x) - y) < reach * sizes(boxes)[:, 1])
     return float(cut.sum() / max(len(boxes), 1))
 
 

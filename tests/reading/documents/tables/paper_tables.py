@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from tests.reading.documents.tables.table_layouts import MARK, RULINGS, any_layout
 from tests.reading.handwriting import line
-from tests.reading.tables.layouts import MARK, RULINGS, any_layout
 from tests.reading.written import HEIGHT, strokes_of
 
 _PROSE = "Write each value in its own place, and hand this sheet in at the end of the week."
@@ -28,9 +28,11 @@ class Sheet:
 def any_sheet(seed, ruling=None, photo=None):
     rng = np.random.default_rng(seed)
     ruling = ruling or list(RULINGS)[seed % len(RULINGS)]
-    count = 2 if rng.random() < 0.2 else 1
-    layouts = [any_layout(rng, ruling, 18 // count) for _ in range(count)]
-    sheet = written_sheet(layouts, rng, rng.uniform(20, 40), prose=rng.random() < 0.6)
+    kind = rng.choice(["one", "two", "large"], p=[0.65, 0.2, 0.15])
+    sizes = {"one": [(18, 7)], "two": [(9, 7)] * 2, "large": [(36, 13)]}[kind]
+    layouts = [any_layout(rng, ruling, *size) for size in sizes]
+    unit = rng.uniform(14, 24) if kind == "large" else rng.uniform(18, 40)
+    sheet = worn(written_sheet(layouts, rng, unit, prose=rng.random() < 0.6), rng)
     photo = rng.random() < 0.6 if photo is None else photo
     return photographed(sheet, rng) if photo else scanned(sheet, rng)
 
@@ -69,6 +71,22 @@ def written_sheet(layouts, rng, unit=26, prose=False, title="Weekly record"):
     covered = cv2.resize(pen, page.size, interpolation=cv2.INTER_AREA) / 255
     pixels = np.asarray(page) * (1 - rng.uniform(0.3, 0.9) * covered)
     return Sheet(pixels.astype(np.uint8), layouts, middles)
+
+
+def worn(sheet, rng):
+    """Perhaps with a border, a fold, creases, and the other side showing through."""
+    pixels = sheet.pixels.copy()
+    height, width = pixels.shape
+    if rng.random() < 0.25:
+        cv2.rectangle(pixels, (20, 20), (width - 20, height - 20), 40, 2)
+    back = np.roll(255 - sheet.pixels[:, ::-1], rng.integers(-40, 40, 2), (0, 1))
+    stains = cv2.GaussianBlur(back, (0, 0), 2) * np.float32(rng.choice([0, 0, 0.12]))
+    creases = np.zeros((height // 4, width // 4), np.uint8)
+    for _ in range(rng.choice([0, 0, 6])):
+        start = rng.random(2) * creases.shape[::-1]
+        _stroke(creases, [start, start + rng.normal(0, 40, 2)], rng.uniform(20, 70), 2)
+    stains += cv2.resize(cv2.GaussianBlur(creases, (0, 0), 1.2), (width, height))
+    return Sheet((pixels * (1 - stains / 255)).astype(np.uint8), sheet.layouts, sheet.middles)
 
 
 def scanned(sheet, rng):
@@ -131,6 +149,14 @@ def _ink(text, hand, rng):
     return [stroke - (left, 0) for stroke in strokes]
 
 
+def _scrawl(width, rng):
+    """Loops that pass for a joined-up word."""
+    turns = np.linspace(0, 2 * np.pi * max(2, round(width / 0.45)), 120)
+    heights = rng.choice([0.25, 0.25, 0.5], 30)[(turns / (2 * np.pi)).astype(int)]
+    x = turns / turns[-1] * (width - 0.2) + 0.16 * np.sin(turns)
+    return [np.column_stack([x, 0.45 - heights * (1 - np.cos(turns))])]
+
+
 def _width(strokes):
     return max((stroke[:, 0].max() for stroke in strokes), default=0)
 
@@ -173,6 +199,9 @@ def _rule(paper, layout, across, down, unit, rng):
     columns = across[every] if by_hand or ruling in ("grid", "columns", "open", "dotted") else []
     ends = [((across[0], y), (across[-1], y)) for y in rows]
     ends += [((x, down[0]), (x, down[-1])) for x in columns]
+    if layout.doubled and ruling in ("grid", "columns"):
+        corners = np.int32([(across[0], down[0]), (across[-1], down[-1])]) + np.int32([[-6], [6]])
+        cv2.rectangle(paper, *corners, shade, width + 1)
     if ruling == "dotted":
         period = unit * rng.uniform(0.2, 0.36)
         dots = np.arange(across[0], across[-1], period)
@@ -187,6 +216,7 @@ def _rule(paper, layout, across, down, unit, rng):
 def _fill(printer, font, pen, nib, layout, ink, across, down, unit, rng):
     middles = np.zeros((len(down) - 1, len(across) - 1, 2))
     first_row, first_column = bool(layout.headings), bool(layout.labels)
+    drifts = rng.normal(0, layout.drift * unit, len(across))
     for row, column in np.ndindex(middles.shape[:2]):
         text, y = layout.texts[row][column], (down[row] + down[row + 1]) / 2
         printed = row < first_row or column < first_column
@@ -195,11 +225,13 @@ def _fill(printer, font, pen, nib, layout, ink, across, down, unit, rng):
         inset = unit * min(0.3, layout.padding / 2)
         room = across[column + 1] - across[column] - width - 2 * inset
         x = across[column] + inset + room * (0 if column < first_column else layout.align)
-        if printed:
+        if printed and layout.joined_up and row >= first_row:
+            strokes = _scrawl(width / unit, rng)
+        elif printed:
             light = layout.ruling == "shaded" and row < first_row
             printer.text((x, y), text, 245 if light else 25, font, anchor="lm")
         else:
-            x, y = (x, y) + rng.normal(0, layout.untidy * unit, 2) * (2, 1)
+            x, y = (x, y + drifts[column]) + rng.normal(0, layout.untidy * unit, 2) * (2, 1)
         for stroke in strokes:
             _stroke(pen, 2 * (stroke * unit + (x, y)), 255, nib)
         middles[row, column] = x + width / 2, y

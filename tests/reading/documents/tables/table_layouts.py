@@ -32,6 +32,9 @@ class Layout:
     padding: float = 1.2  # between a column's widest number and its lines, both sides together
     align: float = 0.5  # 0 is to the left and 1 to the right
     untidy: float = 0.08  # how far a number strays from its place
+    drift: float = 0.0  # and a whole column, up or down
+    joined_up: bool = False  # the labels are a scrawl, not print
+    doubled: bool = False  # the frame is a double rule
 
     @property
     def texts(self):
@@ -39,8 +42,9 @@ class Layout:
         return [list(self.headings), *rows] if self.headings else rows
 
 
-def any_layout(rng, ruling, most_rows=18):
-    rows, columns = int(rng.integers(4, most_rows + 1)), int(rng.integers(2, 8))
+def any_layout(rng, ruling, most_rows=18, most_columns=7):
+    rows = int(rng.integers(max(4, most_rows - 14), most_rows + 1))
+    columns = int(rng.integers(max(2, most_columns - 5), most_columns + 1))
     boxed = ruling in ("grid", "open", "drawn", "dotted")
     blanks, totals = rng.choice([0, 0.1, 0.5 if boxed else 0.2]), rng.random() < 0.4
     mark, shared = rng.choice([".", ","]), _any_shape(rng) if rng.random() < 0.5 else None
@@ -60,6 +64,9 @@ def any_layout(rng, ruling, most_rows=18):
         padding=rng.uniform(0.3, 0.9) if crowded else rng.uniform(0.8 if boxed else 1.5, 3),
         align=rng.choice([0, 0.5, 0.5, 1]),
         untidy=rng.uniform(0.04, 0.16),
+        drift=rng.choice([0, 0.15]) * (not crowded),
+        joined_up=rng.random() < 0.3,
+        doubled=rng.random() < 0.25,
     )
 
 

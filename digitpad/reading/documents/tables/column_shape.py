@@ -17,6 +17,7 @@ from digitpad.reading.documents.field_type import SURE, FieldType
 from digitpad.reading.numbers.notation import is_ambiguous, number_in
 from digitpad.reading.numbers.result import Alternative, Number
 
+_NEGLIGIBLE = 0.002
 _FEWEST = 4  # numbers that show a shape
 # The likelihood of a reading, beside one that has the column's shape.
 _FEWER_DECIMALS, _STRAY_MARK, _MISFIT, _NO_NUMBER = 0.08, 0.005, 0.02, 0.3
@@ -56,7 +57,9 @@ class _Habit(NamedTuple):
 def shaped(numbers: Sequence[Number], any_size: Collection[int] = ()) -> Shaped:
     """Each number, given the others. Those at the indices `any_size`, as totals, may be larger."""
     readings = [
-        each.alternatives[:8] or (Alternative(each.text, each.confidence),) for each in numbers
+        [one for one in each.alternatives if one.probability > _NEGLIGIBLE]
+        or [Alternative(each.text, each.confidence)]
+        for each in numbers
     ]
     texts = [each.text for each in numbers if number_in(each.text, False) is not None]
     if len(texts) < _FEWEST or 2 * len(texts) < sum(bool(each.text) for each in numbers):
@@ -66,7 +69,12 @@ def shaped(numbers: Sequence[Number], any_size: Collection[int] = ()) -> Shaped:
     mark = "," if sum("," in text for text in texts) > sum("." in text for text in texts) else "."
     seen = Counter(_decimals(text, thousands) for text in texts)
     hypotheses: list[tuple[int | None, float]] = [(0, 0.0), (None, 0.0)]
-    hypotheses += [(d, unseen) for d, _ in seen.most_common(3) if d for unseen in _UNSEEN_MARK]
+    hypotheses += [
+        (d, unseen)
+        for d, _ in seen.most_common(3)
+        if d and (seen[d] > len(texts) / 8)
+        for unseen in _UNSEEN_MARK
+    ]
     explained, evidence = [], []
     for decimals, unseen in hypotheses:
         habit = _Habit(decimals, unseen, mark, thousands, seen)
@@ -141,9 +149,10 @@ def _sized(
         middle = float(np.median(logs))
         spread = max(1.1 * float(np.quantile(np.abs(logs - middle), 0.7)), _LEAST_SPREAD)
         kinds = Counter(map(_kind, values.values()))
+        without = {kind: kinds - Counter([kind]) for kind in kinds}
         weighed = []
         for index, each in enumerate(options):
-            others = kinds - Counter([_kind(values[index])] if index in values else [])
+            others = without[_kind(values[index])] if index in values else kinds
             weighed.append(
                 [
                     o._replace(likelihood=o.likelihood * _usual(o.value, middle, spread, others))
@@ -193,7 +202,8 @@ def _chosen(
             shares[meaning] += share
             best[meaning] = max(best.get(meaning, (-1.0, each)), (share, each), key=lambda b: b[0])
     order = sorted(shares, key=lambda meaning: -shares[meaning])
-    ranked = [Alternative(best[meaning][1].text, shares[meaning]) for meaning in order[:8]]
+    ranked = [Alternative(best[meaning][1].text, shares[meaning]) for meaning in order]
+    ranked[1:] = [each for each in ranked[1:] if each.probability > _NEGLIGIBLE]
     option, belief = best[order[0]][1], ranked[0].probability
     digits = re.sub("[.,]", "", option.text)
     unmarked = [each for each in number.alternatives if re.sub("[.,]", "", each.text) == digits]
