@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from digitpad.gui.read.desk import Desk
+from digitpad.gui.widgets.basics import button, column, label, row
+from digitpad.gui.widgets.dialogs import Dialog
 from digitpad.reading.documents.field_type import FieldType
-from digitpad.reading.documents.forms.form_file import MAX_DIGITS
 
 _TYPES = {
     "Learn its type from the column": None,
@@ -33,9 +34,8 @@ class ColumnMenu(QMenu):
         choose = partial(set_type, table, column)
         for text, each in _TYPES.items():
             self._add_choice(text, partial(choose, each), each == given)
-        digits = given.digits if given else None
-        ask = partial(_ask_digits, parent, digits or 4, choose)
-        self._add_choice("Identifiers, with their zeros…", ask, bool(digits))
+        ask = partial(TypeDialog, parent, given or FieldType(decimals=0), choose)
+        self._add_choice("A range, a list or identifiers…", ask, given not in _TYPES.values())
         self.addSeparator()
         self.addAction("Leave it blank", partial(_leave_blank, desk, table, column))
         self.aboutToHide.connect(self.deleteLater)
@@ -46,11 +46,27 @@ class ColumnMenu(QMenu):
         action.setChecked(chosen)
 
 
-def _ask_digits(parent: QWidget, start: int, choose: Callable[[FieldType], object]) -> None:
-    prompt = "How many digits has each?"
-    digits, accepted = QInputDialog.getInt(parent, "Identifiers", prompt, start, 1, MAX_DIGITS)
-    if accepted:
-        choose(FieldType(digits=digits))
+class TypeDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, start: FieldType, choose: Callable[[FieldType], object]
+    ) -> None:
+        from digitpad.gui.forms.type_editor import TypeEditor
+
+        super().__init__(parent, "The column's type", 360)
+        self.editor, self._problem = TypeEditor(), label(role="muted", wrap=True)
+        self._keep(start)
+        self.editor.edited.connect(self._keep)
+        self.editor.refused.connect(self._problem.setText)
+        self.accepted.connect(lambda: choose(self._type))
+        done = button("Read the table again", self.accept, "primary")
+        done.setDefault(True)
+        buttons = row(None, button("Cancel", self.reject), done)
+        self.setLayout(column(self.editor, self._problem, buttons))
+        self.open()
+
+    def _keep(self, type: FieldType) -> None:
+        self._type = type
+        self.editor.show_type(type)
 
 
 def _leave_blank(desk: Desk, table: int, column: int) -> None:

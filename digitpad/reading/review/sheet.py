@@ -52,7 +52,7 @@ class Method:
     def form_name(self) -> str:
         """Its folder's, where the file is simply called form.json."""
         path = Path(self.form_file)
-        return (path.absolute().parent.name if path.stem == "form" else path.stem) or "Form"
+        return (path.absolute().parent.name if path.stem == "form" else path.stem) or "form"
 
     def changed_to(self, way: "Method") -> "Method":
         """The page's turn and lines stay; so does its rectangle, unless a form says where."""

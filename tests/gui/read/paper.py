@@ -56,3 +56,15 @@ def drag(page, start, end):
     QTest.mouseMove(view, end)
     QTest.mouseRelease(view, LEFT, pos=end)
     settle(page.window())
+
+
+def show_samples(window):
+    """For the manual's picture: the sample table, at a doubt among its numbers if it has one."""
+    page = opened(window)
+    page.open_samples()
+    settle(window, seconds=300)
+    page.offer.hide()
+    review = page.desk.sheets.in_order()[0]
+    written = [at for at, cell in enumerate(review.cells) if cell.text and not cell.heading]
+    page.desk.go((review.sheet.id, min(written, key=lambda at: at not in review.doubts)))
+    return page

@@ -8,6 +8,8 @@ from PIL import Image
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from digitpad.gui.read.column_menu import TypeDialog
+from digitpad.reading.documents.field_type import FieldType
 from digitpad.reading.documents.forms.form_file import save_form
 from digitpad.reading.review import intake
 from tests.gui.driving import click, message, press, settle
@@ -102,6 +104,12 @@ def test_lines_are_dragged_added_and_removed_and_a_column_is_typed(window, page)
     type_in(window, "4.5\r")
     assert "not a whole number" in page.checking.status.text()
     press(window, "Ctrl+Z")
+    press(window, "F3")
+    menu = QApplication.activePopupWidget()
+    click(menu, menu.actionGeometry(menu.actions()[-3]).center())
+    QTest.keyClicks(page.findChild(TypeDialog).editor.high, "20\r")
+    settle(window)
+    assert page.desk.cell.type == FieldType(decimals=0, max=20)
     press(window, "F3")
     QApplication.activePopupWidget().actions()[-1].trigger()
     assert page.desk.review.text == "\n".join(["1 1"] * 5)

@@ -14,7 +14,16 @@ from digitpad.reading.numbers import second_reader_file
 from digitpad.reading.review import intake
 from tests.gui.driving import LEFT, activate, answer_dialog, message, press, settle, text_of, train
 from tests.gui.dropping import drop
-from tests.gui.read.paper import drag, listed, on_screen, opened, type_in, write, written
+from tests.gui.read.paper import (
+    drag,
+    listed,
+    on_screen,
+    opened,
+    show_samples,
+    type_in,
+    write,
+    written,
+)
 
 
 @pytest.fixture
@@ -227,3 +236,9 @@ def test_the_second_reader_is_offered_until_it_is_there(window, folder, choose_f
     press(window, "F4")
     settle(window)
     assert "is installed" in message(window) and not page.offer.isVisible()
+
+
+def test_the_samples_are_a_table_a_form_and_numbers(window):
+    table, *sheets = show_samples(window).desk.sheets.in_order()
+    assert table.sheet.page.tables[0].totals and not any(each.unread for each in sheets)
+    assert {each.is_plain for each in sheets} == {False, True}
