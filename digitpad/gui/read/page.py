@@ -27,6 +27,7 @@ from digitpad.gui.read.column_menu import ColumnMenu
 from digitpad.gui.read.desk import Desk
 from digitpad.gui.read.exporting import copy_list, export_list
 from digitpad.gui.read.method_bar import MethodBar
+from digitpad.gui.read.model_choice import ModelChoice
 from digitpad.gui.read.page_card import PageCard
 from digitpad.gui.read.reading_queue import ReadingQueue
 from digitpad.gui.read.scans import Scans, Source
@@ -51,6 +52,7 @@ from digitpad.gui.widgets.export import save_png
 from digitpad.gui.widgets.job_strip import JobStrip
 from digitpad.gui.widgets.split import one_above_another, side_by_side
 from digitpad.ink.pictures import READABLE_SUFFIXES
+from digitpad.model.model import Model
 from digitpad.reading.review.samples import is_sample, samples
 from digitpad.reading.review.sheet import Method, pasted_folder
 
@@ -139,8 +141,8 @@ class ReadPage(Page):
         self._copy = self.command("Copy the list", "Ctrl+Shift+C", partial(copy_list, self, desk))
         self.separate()
         self.methods = MethodBar(self, desk)
-        self._own_model = self.command("Name digits with the model in use", "Ctrl+B", self._rename)
-        self._own_model.setCheckable(True)
+        models = ModelChoice(self)
+        models.chosen.connect(self._use_model)
         self.offer = SecondReaderOffer(self)
         self.separate()
         self.checking = Checking(self, desk)
@@ -175,13 +177,12 @@ class ReadPage(Page):
         self._stack = QStackedWidget()
         self._stack.addWidget(Card("", (invitation, 1)))
         self._stack.addWidget(side_by_side((self._list_card, 7), (self.page_card, 17), (cells, 24)))
-        self._model_button = button("", self._own_model.trigger, "quiet", "Use the number reader")
         self.strip.setContentsMargins(PAD, 0, PAD, 0)
         self.methods.setContentsMargins(PAD, 0, 0, 0)
         tools = row(
             *(action_button(each, text=each.text()) for each in opening),
             self.methods,
-            self._model_button,
+            models,
             (self.strip, 100),
             None,
             action_button(self._copy, text="Copy"),
@@ -207,7 +208,6 @@ class ReadPage(Page):
         self._notes.setVisible(bool(notes))
         self._type_button.setVisible(tables)
         self._type.setEnabled(tables)
-        self._model_button.setVisible(self.queue.model is not None)
         for action in (self._export, self._copy):
             action.setEnabled(bool(count))
         for action in (self._clear, self._remove):
@@ -258,22 +258,10 @@ class ReadPage(Page):
         self.queue.read_batch_as(way)
         self._to_line()
 
-    def _read_all_again(self) -> None:
+    def _use_model(self, model: Model | None) -> None:
+        self.queue.model = model
         sheets = [each.sheet for each in self.desk.sheets.in_order()]
         self.queue.read_again({each.id: each.method for each in sheets})
-
-    def _rename(self) -> None:
-        """Only on request: a model that was merely trained must not become the reader."""
-        kept = self.state.current if self._own_model.isChecked() else None
-        if kept and kept.built_in:
-            self.state.tell("Choose a model of your own at the top right first.")
-            self._own_model.setChecked(False)
-            return
-        self.queue.model = kept.model if kept else None
-        name = kept.name[:16].replace("&", "&&") if kept else ""
-        self._model_button.setText(f"Digits by {name}  ×")
-        self._read_all_again()
-        self._show_current()
 
     def _use_second_reader(self) -> None:
         self.state.tell("The second reader is installed, and is used from now on.")

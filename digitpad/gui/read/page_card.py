@@ -130,7 +130,7 @@ class PageCard(Card):
         if self.view.tool:
             return f"{TOOLS[self._tool.kind][1]}."
         if not self.view.marks_parts:
-            return "Click a cell to go to it. The wheel zooms, and dragging moves the page."
+            return "Click a cell to go to it. The wheel zooms, and dragging pans."
         if sheet.method.tables:
             return "No table was found. Drag a rectangle round it, and add its lines."
         return "Drag a rectangle to read only that part. The wheel zooms."

@@ -109,8 +109,10 @@ def test_a_trained_model_reads_only_when_it_is_asked_to(window, folder, monkeypa
     monkeypatch.setattr(intake, "read_page", lambda *a: models.append(a[3]) or read_page(*a))
     trained = train(window, "naive-bayes", limit=20)
     opened(window, folder / "a.png")
-    for _ in range(2):
+    for choice in (1, 0):
         press(window, "Ctrl+B")
+        menu = QApplication.activePopupWidget()
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[choice]).center())
         settle(window)
     assert models == [None, trained.model, None]
 
