@@ -74,7 +74,7 @@ def check(window, page, truth):
         elif cell.problem(cell.text) and position not in truth:
             press(window, "Delete")
             keys += 1
-        refused = cell.problem(page.checking.line.text())
+        refused = cell.problem(page.checker.line.text())
         press(window, "Ctrl+Return" if refused else "Return")
         keys += 1 + bool(refused)
         visited.add(position)

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QPoint
+from PySide6.QtCore import QMimeData
 from PySide6.QtGui import (
     QDragEnterEvent,
     QDragMoveEvent,
@@ -21,11 +21,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
 
 from digitpad.gui.data.dropped import accept_as_copy, local_paths
 from digitpad.gui.page import Page
-from digitpad.gui.read.cell_grid import CellGrid
-from digitpad.gui.read.checking import Checking
-from digitpad.gui.read.column_menu import ColumnMenu
+from digitpad.gui.read.cell_checker import CellChecker
 from digitpad.gui.read.desk import Desk
 from digitpad.gui.read.exporting import copy_list, export_list
+from digitpad.gui.read.grid_card import GridCard
 from digitpad.gui.read.method_bar import MethodBar
 from digitpad.gui.read.model_choice import ModelChoice
 from digitpad.gui.read.page_card import PageCard
@@ -38,14 +37,10 @@ from digitpad.gui.theme import GAP, PAD
 from digitpad.gui.widgets import dialogs
 from digitpad.gui.widgets.basics import (
     Card,
-    ElidedLabel,
     EmptyState,
     action_button,
     button,
     column,
-    label,
-    plain_tip,
-    restyle,
     row,
 )
 from digitpad.gui.widgets.export import save_png
@@ -53,7 +48,7 @@ from digitpad.gui.widgets.job_strip import JobStrip
 from digitpad.gui.widgets.split import one_above_another, side_by_side
 from digitpad.ink.pictures import READABLE_SUFFIXES
 from digitpad.model.model import Model
-from digitpad.reading.review.samples import is_sample, samples
+from digitpad.reading.review.sample_sheets import is_sample, samples
 from digitpad.reading.review.sheet import Method, pasted_folder
 
 _PATTERNS = " ".join(f"*{suffix}" for suffix in sorted(READABLE_SUFFIXES))
@@ -78,11 +73,10 @@ class ReadPage(Page):
         self.page_card.view.picked.connect(self._to_line)
         self.sheet_view.clicked.connect(self._to_line)
         self.sheet_view.activated.connect(self._to_line)
-        self.checking.finished.connect(self._say_finished)
-        self.checking.line.stepped.connect(self.grid.step_row)
-        self.grid.typed.connect(self.checking.take_key)
+        self.checker.finished.connect(self._say_finished)
+        self.checker.line.stepped.connect(self.grid.step_row)
+        self.grid.typed.connect(self.checker.take_key)
         self.grid.doubleClicked.connect(self._to_line)
-        self.grid.horizontalHeader().sectionClicked.connect(self._choose_type)
         self.offer.installed.connect(self._use_second_reader)
         self._show_current()
 
@@ -103,7 +97,7 @@ class ReadPage(Page):
         elif paths:
             self.open(paths)
         elif data and _is_text(data) and self.desk.cell:
-            self.checking.paste(data.text())
+            self.checker.paste(data.text())
         elif data and data.hasImage():
             self.queue.open(partial(_saved, QImage(data.imageData())), self._method_for_new_files())
         else:
@@ -145,28 +139,22 @@ class ReadPage(Page):
         models.chosen.connect(self._use_model)
         self.offer = SecondReaderOffer(self)
         self.separate()
-        self.checking = Checking(self, desk)
+        self.checker = CellChecker(self, desk)
         self.command("Next sheet", "PgDown", partial(desk.step_sheet, 1))
         self.command("Previous sheet", "PgUp", partial(desk.step_sheet, -1))
         self.command("Between the line and the grid", "F6", self._swap_focus)
         self.separate()
         self.page_card = PageCard(self, desk, self.queue)
-        self._type = self.command("Set the column's type…", "F3", self._choose_type)
+        self._grid_card = GridCard(self, desk, self.page_card.set_column_type)
         self.separate()
         self._remove = self.command("Remove from the list…", "Ctrl+R", self._remove_current)
         self._clear = self.command("Clear the list…", "Ctrl+Shift+Del", self._clear_list)
 
-        self.sheet_view, self.grid = SheetView(desk), CellGrid(desk)
+        self.sheet_view, self.grid = SheetView(desk), self._grid_card.grid
         self._notes = button("", self._show_left_out, "quiet", "Files that were skipped, and why")
         self._list_card = Card("Sheets", (self.sheet_view, 1), self._notes)
         self._list_card.header.addWidget(action_button(self._clear, "quiet", "Clear"))
-        self._error, self._failures = label(role="muted", wrap=True), ElidedLabel(role="muted")
-        restyle(self._failures, tone="bad")
-        self._grid_card = Card("Cells", self._error, (self.grid, 1))
-        self._grid_card.header.addWidget(self._failures, 5)
-        self._type_button = action_button(self._type, "quiet", "Column type…")
-        self._grid_card.header.addWidget(self._type_button)
-        cells = one_above_another((self.checking, 5), (self._grid_card, 7))
+        cells = one_above_another((self.checker, 5), (self._grid_card, 7))
         self._samples = action_button(trying, "primary")
         invitation = EmptyState(
             "Drop scans, photos, PDFs or a folder here",
@@ -194,38 +182,25 @@ class ReadPage(Page):
         desk, review = self.desk, self.desk.review
         self._scans.want(sources := self._sources())
         scan = self._scans.get(sources[0]) if sources else ""
-        for view in (self.sheet_view, self.grid, self.methods):
+        for view in (self.sheet_view, self.methods):
             view.show_current()
         self.page_card.show_current(scan)
-        self.checking.show_current(scan)
-        count, tables = len(desk.sheets.reviews), bool(review and review.sheet.page.tables)
+        self.checker.show_current(scan)
+        self._grid_card.show_current(pictured=not isinstance(scan, str))
+        count = len(desk.sheets.reviews)
         self._list_card.describe(f"{count:,} sheet{'s' * (count != 1)}")
-        kind = "Table" if tables else "Numbers" if review and review.is_plain else "Fields"
-        self._grid_card.describe(kind if review else " ")
-        self._name_failures(pictured=not isinstance(scan, str))
         notes = len(self.queue.left_out)
         self._notes.setText(f"{notes:,} note{'s' * (notes != 1)} on files")
         self._notes.setVisible(bool(notes))
-        self._type_button.setVisible(tables)
-        self._type.setEnabled(tables)
         for action in (self._export, self._copy):
             action.setEnabled(bool(count))
         for action in (self._clear, self._remove):
             action.setEnabled(review is not None and not self.queue.busy)
         if self._stack.currentIndex() != bool(sources) or self.focusProxy() is None:
             self._stack.setCurrentIndex(bool(sources))
-            self.setFocusProxy(self.checking.line if sources else self._samples)
+            self.setFocusProxy(self.checker.line if sources else self._samples)
             if self.isVisible():
                 self.setFocus()
-
-    def _name_failures(self, pictured: bool) -> None:
-        review = self.desk.review
-        failures = [str(each.failure) for each in review.failures] if review else []
-        count = f"{len(failures)} checks fail" if len(failures) > 1 else "Fails"
-        self._failures.setText(f"{count}: {'; '.join(failures)}" if failures else "")
-        self._failures.setToolTip(plain_tip("\n".join(failures)))
-        self._error.setText((review and review.sheet.page.error) or "")
-        self._error.setVisible(pictured and bool(self._error.text()))  # or the page says it
 
     def _sources(self) -> list[Source]:
         """The page to show, and the one that Enter will lead to."""
@@ -269,22 +244,12 @@ class ReadPage(Page):
         sheets = [each.sheet for each in reviews if each.doubts or each.sheet.page.tables]
         self.queue.read_again({each.id: each.method for each in sheets})
 
-    def _choose_type(self, column: int | None = None) -> None:
-        if (cell := self.desk.cell) and self._type.isEnabled():
-            column, header = (
-                cell.place.column if column is None else column,
-                self.grid.horizontalHeader(),
-            )
-            menu = ColumnMenu(self, self.desk, self.page_card.set_column_type, column)
-            corner = QPoint(header.sectionViewportPosition(column), header.height())
-            menu.popup(header.mapToGlobal(corner))
-
     def _to_line(self) -> None:
         if self.isVisible():
             self.setFocus()
 
     def _swap_focus(self) -> None:
-        (self.grid if self.checking.line.hasFocus() else self).setFocus()
+        (self.grid if self.checker.line.hasFocus() else self).setFocus()
 
     def _show_left_out(self) -> None:
         notes = QPlainTextEdit(readOnly=True)

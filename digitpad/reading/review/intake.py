@@ -137,7 +137,7 @@ def read_page(file: str, page: int, method: Method, model: Model | None, watch: 
     if not (method.tables and method.layouts):
         reader = PageReader(method.tables, method.form, method.within, model, method.turn)
         return slimmed(reader.read(file, page, watch))
-    from digitpad.reading.documents.tables.reading import read_table
+    from digitpad.reading.documents.tables.table_reader import read_table
 
     try:
         picture = Picture(file, page=page - 1).turned(method.turn or 0)

@@ -55,7 +55,7 @@ def test_a_table_is_offered_and_enter_visits_the_unsure_and_then_what_breaks_a_s
     press_button(page, "Read as tables")
     visited = []
     for text in ("7\r", "5\r"):
-        visited.append(page.checking.title.text())
+        visited.append(page.checker.title.text())
         type_in(window, text)
     assert visited == ["Row 2, column 2 (Feb)", "Row 3, column 2 (Feb)"]
     assert "Nothing is left" in message(window)
@@ -78,7 +78,7 @@ def test_cells_are_reached_from_the_grid_the_page_and_the_keys(window, page):
     press(window, "Down")
     assert page.desk.cell.place[1:] == (1, 1) and page.desk.review.cells[0].text == "May"
     click(page.page_card.view, on_screen(page.page_card.view, (250, 175)))
-    assert page.checking.line.selectedText() == "17"
+    assert page.checker.line.selectedText() == "17"
 
 
 def test_lines_are_dragged_added_and_removed_and_a_column_is_typed(window, page):
@@ -102,7 +102,7 @@ def test_lines_are_dragged_added_and_removed_and_a_column_is_typed(window, page)
     click(menu, menu.actionGeometry(menu.actions()[1]).center())
     settle(window)
     type_in(window, "4.5\r")
-    assert "not a whole number" in page.checking.status.text()
+    assert "not a whole number" in page.checker.status.text()
     press(window, "Ctrl+Z")
     press(window, "F3")
     menu = QApplication.activePopupWidget()
@@ -122,9 +122,9 @@ def test_a_form_holds_typing_to_its_types_and_shows_the_writers_own_mistake(
     press(window, "Ctrl+F")
     settle(window)
     type_in(window, "301\r")
-    assert (page.checking.title.text(), page.desk.cell.checked) == ("yes", False)
+    assert (page.checker.title.text(), page.desk.cell.checked) == ("yes", False)
     press(window, "Ctrl+Return")
-    assert "yes + no = valid" in page.checking.status.text()
+    assert "yes + no = valid" in page.checker.status.text()
     press_button(page, "Wrong on the paper")
     assert listed(page) == [("007\n301\n30\n47", "sum is wrong")]
     for keys in ("Ctrl+N", "Ctrl+F"):

@@ -57,14 +57,14 @@ def test_a_folder_is_read_corrected_by_keyboard_and_exported(window, folder, cho
     (folder / "notes.txt").write_text("Monday")
     page = opened(window)
     type_in(window, "12\r")
-    assert not message(window) and not page.checking.line.text()
+    assert not message(window) and not page.checker.line.text()
     choose_file(folder)
     press(window, "Ctrl+D")
     settle(window)
     assert listed(page) == [("7", "sure"), ("", "1 to check"), ("", "not read"), ("3", "sure")]
     assert "notes.txt" in message(window)
     type_in(window, "19o..7\r")
-    assert shown_file(page) == "b.png" and "not a number" in page.checking.status.text()
+    assert shown_file(page) == "b.png" and "not a number" in page.checker.status.text()
     type_in(window, "007\r12 | 5\r")
     assert "Nothing is left" in message(window)
     assert export(window) == ["7", "'007", "'12\n5", "3"]
@@ -74,12 +74,12 @@ def test_a_slip_is_gone_back_to_and_undone(window, folder):
     page = opened(window, folder)
     type_in(window, "15\r")
     press(window, "Shift+Return")
-    assert (shown_file(page), page.checking.line.selectedText()) == ("b.png", "15")
+    assert (shown_file(page), page.checker.line.selectedText()) == ("b.png", "15")
     type_in(window, "51\r\r")
     assert listed(page)[1:3] == [("51", "checked"), ("", "skipped")]
     for keys, text in (("Ctrl+Z", ""), ("Ctrl+Z", "15"), ("Ctrl+Shift+Z", "51"), ("Ctrl+U", "")):
         press(window, keys)
-        assert page.checking.line.text() == text
+        assert page.checker.line.text() == text
     type_in(window, "1\r2\r")
     press(window, "Up")
     press(window, "PgUp")
@@ -138,7 +138,7 @@ def test_a_value_stays_with_its_rectangle(window, tmp_path, export):
     settle(window)
     assert export(window) == ["3", "4"]
     drag(page, (10, 10), (190, 190))
-    assert page.checking.line.text() == "77"
+    assert page.checker.line.text() == "77"
 
 
 def test_a_page_is_turned_and_a_digit_opens_in_draw(window, tmp_path):
@@ -151,7 +151,7 @@ def test_a_page_is_turned_and_a_digit_opens_in_draw(window, tmp_path):
         assert page.desk.review.sheet.turn == (before - 90) % 360
         if page.desk.review.sheet.turn == 270:
             break
-    assert page.checking.line.text() == "7"
+    assert page.checker.line.text() == "7"
     QTest.mouseDClick(page.page_card.view, LEFT, pos=on_screen(page.page_card.view, (100, 100)))
     settle(window)
     assert window.page("Draw").isVisible() and text_of(window, "verdict") == "7"
@@ -211,7 +211,7 @@ def test_a_small_number_on_a_large_page_is_enlarged_and_the_page_zooms(window, t
     sheet.paste(written("7"), (1300, 100))
     sheet.save(tmp_path / "sheet.png")
     page = opened(window, tmp_path / "sheet.png")
-    views = page.page_card.view, page.checking.close_up
+    views = page.page_card.view, page.checker.close_up
 
     def places():
         return [each.placing().map(each.outline(page.desk.cell)).boundingRect() for each in views]

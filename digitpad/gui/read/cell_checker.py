@@ -59,7 +59,7 @@ class _Line(QLineEdit):
             super().keyPressEvent(event)
 
 
-class Checking(Card):
+class CellChecker(Card):
     finished = Signal()  # Enter has found nothing more to check
 
     def __init__(self, page: Page, desk: Desk) -> None:
