@@ -21,6 +21,7 @@ from digitpad.gui.widgets.basics import (
     restyle,
     row,
 )
+from digitpad.reading.numbers import second_reader_file
 from digitpad.reading.review.cells import Cell
 from digitpad.reading.review.review import Review
 from digitpad.reading.review.sheet_list import Position
@@ -235,6 +236,9 @@ def _status(review: Review, at: int) -> tuple[str, str]:
         return f"Corrected; it was read as {on_one_line(cell.number.text) or 'blank'}.", "muted"
     if not cell.unsure:
         return "Checked." if cell.checked else "Sure. Type over it to correct it.", "muted"
+    if at in review.labels:
+        hint = "" if second_reader_file.is_installed() else " The second reader reads print."
+        return f"Type any words that stand here, and press Enter.{hint}", "caution"
     if problem := cell.problem(cell.text):
         return f"{problem} Type what the paper says.", "caution"
     if review.is_plain and not review.text:

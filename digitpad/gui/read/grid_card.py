@@ -1,6 +1,6 @@
 """The grid of cells, under the checks that fail on its sheet."""
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 
 from digitpad.gui.page import Page
 from digitpad.gui.read.cell_grid import CellGrid
@@ -16,6 +16,7 @@ class GridCard(Card):
         self.grid = CellGrid(desk)
         self._error, self._failures = label(role="muted", wrap=True), ElidedLabel(role="muted")
         restyle(self._failures, tone="bad")
+        self._failures.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._type = page.command("Set the column's type…", "F3", self._open_menu)
         self._type_button = action_button(self._type, "quiet", "Column type…")
         self.header.addWidget(self._failures, 4)

@@ -86,7 +86,7 @@ class MethodBar(QWidget):
         for each, chosen in zip(self._buttons, ways, strict=True):
             each.setChecked(chosen)
         name = method.form_name[:_NAME_LETTERS].replace("&", "&&")
-        self._buttons[-1].setText(f"Form: {name}" if method.form else "Form…")
+        self._buttons[-1].setText(f"Form: {name}" if method.form and name != "form" else "Form…")
         self._form_actions[-1].setEnabled(method.form is not None)
 
     def _fill_menu(self) -> None:

@@ -25,7 +25,7 @@ from digitpad.reading.documents.tables.grid import Grid
 from digitpad.reading.review.cells import Cell
 from digitpad.reading.review.review import Review
 
-_SHADE = QColor(0, 0, 0, 110)
+_SHADE, _VEIL = QColor(0, 0, 0, 110), QColor(255, 255, 255, 100)
 _CLEARANCE = 0.15  # between a number's ink and its outline, as a share of its height
 _LARGEST_ZOOM, _LARGEST_FRAMING = 24, 2
 _FRAME = 1.1  # the room that the cells are given, as a multiple of their size
@@ -78,6 +78,13 @@ class _Paper(QWidget):
     def _paint_marks(self, painter: QPainter, review: Review) -> None:
         raise NotImplementedError
 
+    def _cover_all_but(self, painter: QPainter, part: QPolygonF, colour: QColor) -> None:
+        assert isinstance(self.scan, Scan)
+        rest = QPainterPath()
+        rest.addRect(self.scan.whole)
+        rest.addPolygon(part.intersected(QPolygonF(self.scan.whole)))
+        painter.fillPath(rest, colour)
+
     def _centred(self, middle: QPointF, zoom: float) -> QTransform:
         shift = QRectF(self.rect()).center() - middle * zoom
         return QTransform(zoom, 0, 0, zoom, shift.x(), shift.y())
@@ -102,8 +109,11 @@ class CloseUp(_Paper):
 
     def _paint_marks(self, painter: QPainter, review: Review) -> None:
         """Only the corners, since writing often crosses a cell's sides."""
-        painter.setPen(_pen(LIGHT.accent, 2.5))
-        corners = self.outline(review.cells[self.at]).toList()[:4]
+        outline = self.outline(review.cells[self.at])
+        if outline:
+            self._cover_all_but(painter, outline, _VEIL)
+        painter.setPen(_pen(LIGHT.accent, 3))
+        corners = outline.toList()[:4]
         for start, end in zip(corners, [*corners[1:], *corners[:1]], strict=True):
             for line in (QLineF(start, end), QLineF(end, start)):
                 line.setLength(min(PAD / self.placing().m11(), line.length() / 3))
@@ -273,11 +283,7 @@ class PageView(_Paper):
             part = as_rect(within)
         else:
             return
-        assert isinstance(self.scan, Scan)
-        rest = QPainterPath()
-        rest.addRect(self.scan.whole)
-        rest.addRect(part & self.scan.whole)
-        painter.fillPath(rest, _SHADE)
+        self._cover_all_but(painter, QPolygonF(part), _SHADE)
 
 
 def _pen(

@@ -30,9 +30,12 @@ class Review:
         outcomes = [] if self.unread else list(self._outcomes())
         self.failures = [each for each in outcomes if each.failure]
         unsure = [at for at, cell in enumerate(cells[: 1 if self.unread else None]) if cell.unsure]
-        self.suspects = [at for at in self._suspects(outcomes) if not cells[at].unsure]
+        self.labels = self._labels(unsure)
+        """A table's headings and rows' names that could not be read."""
+        self._unsure = sorted(set(unsure) - set(self.labels))
+        self.suspects = self._suspects(outcomes)
         """Cells that were read surely, and yet may be why a check fails; the likeliest first."""
-        self.doubts = unsure + self.suspects
+        self.doubts = self._unsure + self.suspects + self.labels
 
     @property
     def text(self) -> str:
@@ -80,8 +83,7 @@ class Review:
 
     def next_doubt(self, after: int = -1) -> int | None:
         """Unsure cells come first and in reading order, since correcting them mends most sums."""
-        unsure = self.doubts[: len(self.doubts) - len(self.suspects)]
-        return next(iter([at for at in unsure if at > after] or self.doubts), None)
+        return next(iter([at for at in self._unsure if at > after] or self.doubts), None)
 
     def _outcomes(self) -> Iterator[Outcome]:
         if form := self.sheet.method.form:
@@ -98,11 +100,21 @@ class Review:
                 cells = tuple(places[Place(number, *place)] for place in total.places)
                 yield Outcome(cells, total.failure(values))
 
+    def _labels(self, unsure: list[int]) -> list[int]:
+        if not self.sheet.page.tables:
+            return []
+        cells = self.cells
+        numeric = {cell.place[::2] for cell in cells if cell.number.value is not None}
+        unread = [at for at in unsure if not cells[at].text]
+        return [at for at in unread if cells[at].heading or cells[at].place[::2] not in numeric]
+
     def _suspects(self, outcomes: list[Outcome]) -> list[int]:
+        """None for a check that an unsure cell may yet mend."""
         vouched = {at for each in outcomes if each.exact and not each.failure for at in each.cells}
         blame: Counter[int] = Counter()
         for each in self.failures:
-            blame.update([at for at in each.cells if at not in vouched] or each.cells[-1:])
+            if not any(self.cells[at].unsure for at in each.cells):
+                blame.update([at for at in each.cells if at not in vouched] or each.cells[-1:])
         unchecked = [at for at in blame if not self.cells[at].checked]
         return sorted(unchecked, key=lambda at: (-blame[at], self.cells[at].number.confidence))
 

@@ -106,3 +106,8 @@ def test_undo_and_redo_take_corrections_and_readings():
 def test_typing_is_held_to_the_type(sheet, at, good, bad):
     cell = Review(sheet).cells[at]
     assert [text for text in good + bad if cell.problem(text)] == bad
+
+
+def test_a_sum_waits_for_its_unsure_cell_and_unread_headings_come_last():
+    review = Review(table("?|?|?", "1|2|3", "4|9?|9", "5|7|12", headings=1, totals=True))
+    assert review.doubts == [7, 0, 1, 2] and review.next_doubt() == 7
