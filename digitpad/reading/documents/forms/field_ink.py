@@ -53,7 +53,7 @@ def field_ink(marks: Marks, printed: np.ndarray, has_sign: bool) -> FieldInk:
         return FieldInk((), False, 0, straddles or _is_smudged(marks))
 
     ink = np.clip((marks.dark - marks.noise) / np.maximum(marks.pen - marks.noise, 0.01), 0, 1)
-    if window.ruling.boxes:
+    if window.rules.boxes:
         kept, is_odd = _in_boxes(marks, is_own, ink, has_sign)
     else:
         kept, is_odd = _in_the_open(marks, is_own, ink)
@@ -66,8 +66,8 @@ def field_ink(marks: Marks, printed: np.ndarray, has_sign: bool) -> FieldInk:
         or _has_stray_rule(marks, is_own)
     )
     glyphs = tuple((ink * mask)[_extent(mask)] for mask in (near(part, 3) for part in kept))
-    ruled = _with_its_rules(marks, kept[0]) if kept and not window.ruling.boxes else None
-    return FieldInk(glyphs, bool(window.ruling.boxes), marks.strength, bool(doubtful), ruled)
+    ruled = _with_its_rules(marks, kept[0]) if kept and not window.rules.boxes else None
+    return FieldInk(glyphs, bool(window.rules.boxes), marks.strength, bool(doubtful), ruled)
 
 
 def _in_boxes(
@@ -79,8 +79,8 @@ def _in_boxes(
     is_dash = sizes[:, 1] > np.maximum(2.5 * sizes[:, 0], 0.25 * window.unit)
     is_spare = _are_fillers(marks, parts, ink) | (is_dash & (is_dash.sum() > 1 or not has_sign))
     used = np.flatnonzero(sizes.all(axis=1) & ~is_spare)
-    empty = [box for box, part in zip(window.ruling.boxes, parts, strict=True) if not part.any()]
-    ruled = window.ruling.mask(ink.shape, 2)
+    empty = [box for box, part in zip(window.rules.boxes, parts, strict=True) if not part.any()]
+    ruled = window.rules.mask(ink.shape, 2)
     is_odd = (
         (np.diff(used) > 1).any()
         or any(_is_smudged(marks, slice(*box)) for box in empty)
@@ -105,7 +105,7 @@ def _in_the_open(
 def _are_fillers(marks: Marks, parts: list[np.ndarray], ink: np.ndarray) -> np.ndarray:
     heights = np.array([len(part[_extent(part)]) for part in parts])
     # An X from corner to corner keeps scraps of the rules at its ends.
-    views = ink, ink * ~marks.window.ruling.mask(ink.shape, 3)
+    views = ink, ink * ~marks.window.rules.mask(ink.shape, 3)
     return np.array(
         [
             is_tall and any(is_filler(view * part) for view in views)
@@ -115,13 +115,13 @@ def _are_fillers(marks: Marks, parts: list[np.ndarray], ink: np.ndarray) -> np.n
 
 
 def _are_rule_scraps(marks: Marks) -> np.ndarray:
-    on, beside = (marks.share_in(marks.window.ruling.mask(marks.dark.shape, r)) for r in (4, 7))
+    on, beside = (marks.share_in(marks.window.rules.mask(marks.dark.shape, r)) for r in (4, 7))
     return (on > 0.9) | ((beside > 0.95) & (marks.heights < 0.35))
 
 
 def _by_box(marks: Marks, is_own: np.ndarray) -> list[np.ndarray]:
     """A mark belongs to the box of its middle, unless it is two digits that touch."""
-    boxes = np.array(marks.window.ruling.boxes)
+    boxes = np.array(marks.window.rules.boxes)
     borders = (boxes[1:, 0] + boxes[:-1, 1]) / 2
     left, width = marks.stats[:, 0], marks.stats[:, 2]
     box_of = np.searchsorted(borders, left + width / 2)[marks.labels]
@@ -137,7 +137,7 @@ def _by_box(marks: Marks, is_own: np.ndarray) -> list[np.ndarray]:
 def _are_points(marks: Marks, is_digit: np.ndarray) -> np.ndarray:
     """Marks like a decimal point that is written on the rule: dark, round, and among the digits."""
     left, top, width, height, _ = marks.stats.T
-    if marks.window.ruling.boxes or not is_digit.any():
+    if marks.window.rules.boxes or not is_digit.any():
         return np.zeros_like(is_digit)
     tall, foot = height[is_digit].max(), (top + height)[is_digit].max()
     is_among = (left > left[is_digit].min() - 0.6 * tall) & (left < left[is_digit].max())
@@ -148,7 +148,7 @@ def _are_points(marks: Marks, is_digit: np.ndarray) -> np.ndarray:
 
 def _with_its_rules(marks: Marks, own: np.ndarray) -> np.ndarray | None:
     """Writing that meets a level rule as it lies there, since erasing may have cut its strokes."""
-    ruled = marks.window.ruling.mask(own.shape, 3, upright=False)
+    ruled = marks.window.rules.mask(own.shape, 3, upright=False)
     if not (own & ruled).any():
         return None
     rows, columns = _extent(near(own, 7))
@@ -161,8 +161,8 @@ def _runs_on(marks: Marks, is_other: np.ndarray, is_own: np.ndarray) -> bool:
     """Whether more writing follows closely on the same line, past an edge with no rule."""
     left, top, width, height, _ = marks.stats.T
     (start, _, end, _), (ruled_left, ruled_right) = (
-        marks.window.ruling.area,
-        marks.window.ruling.ruled_sides,
+        marks.window.rules.area,
+        marks.window.rules.ruled_sides,
     )
     upper, lower = top[is_own].min(), (top + height)[is_own].max()
     shared = np.minimum(top + height, lower) - np.maximum(top, upper)
@@ -177,17 +177,17 @@ def _runs_on(marks: Marks, is_other: np.ndarray, is_own: np.ndarray) -> bool:
 def _has_stray_rule(marks: Marks, is_own: np.ndarray) -> bool:
     """Whether a mark like a 1 may be a rule that a crease has moved too far to be erased."""
     left, _, width, height, _ = marks.stats[is_own].T
-    ruling, unit = marks.window.ruling, marks.window.unit
-    is_bar = (height > 0.9 * (ruling.area[3] - ruling.area[1])) & (width < 0.2 * unit)
+    rules, unit = marks.window.rules, marks.window.unit
+    is_bar = (height > 0.9 * (rules.area[3] - rules.area[1])) & (width < 0.2 * unit)
     middles = (left + width / 2)[is_bar]
-    return any((np.abs(middles - rule.middle) < 0.25 * unit).any() for rule in ruling.upright)
+    return any((np.abs(middles - rule.middle) < 0.25 * unit).any() for rule in rules.upright)
 
 
 def _is_smudged(marks: Marks, columns: slice = slice(None)) -> bool:
     """Whether a place with no mark has something too faint, or too much grain, to be sure of."""
     core = cv2.erode(marks.window.inside.astype(np.uint8), bar(13, 13)) > 0
     faint = (marks.dark > max(0.6 * marks.floor, 0.18 * marks.strength)) & core
-    faint &= ~marks.window.ruling.mask(faint.shape, 5)
+    faint &= ~marks.window.rules.mask(faint.shape, 5)
     faint &= ~near(marks.is_ink[marks.labels] | marks.window.unruled & (marks.dark > marks.floor))
     stats = cv2.connectedComponentsWithStats(faint[:, columns].astype(np.uint8))[2][1:]
     return bool((stats[:, 3] > 0.25 * marks.window.unit).any()) or marks.grain > 0.06

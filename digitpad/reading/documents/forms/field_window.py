@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from digitpad.reading.documents.forms.alignment import peak_offsets
+from digitpad.reading.documents.forms.field_rules import Area, find_rules
 from digitpad.reading.documents.forms.print_map import Placement, correlation_of, pixel_centres
-from digitpad.reading.documents.forms.ruling import Area, find_ruling
 from digitpad.reading.documents.rules import bar, darkness
 from digitpad.reading.numbers.result import Box
 
@@ -72,7 +72,7 @@ class FieldWindow:
         self.dark = self._dark(form, form.places(self._grid()))
         self.marked = marks(self.dark)
         self.drawn: Area = edge, edge, self.size[0] - edge, self.size[1] - edge
-        self.ruling = find_ruling(self.marked, self.drawn)
+        self.rules = find_rules(self.marked, self.drawn)
 
     def crop(self, sheet: Scan) -> Crop:
         """Settled on the print around the field, since a fold leaves it a few pixels off."""
@@ -85,14 +85,14 @@ class FieldWindow:
         outline = places[[top, top, bottom - 1, bottom - 1], [left, right - 1, right - 1, left]]
         slack = 0.15 * min(np.linalg.norm(outline[[1, 3]] - outline[0], axis=1)) + 1
         is_whole = ((outline > -slack) & (outline < np.add(sheet.grey.shape[::-1], slack))).all()
-        ruled = self.ruling.mask(dark.shape, 2) & self._around_inside
+        ruled = self.rules.mask(dark.shape, 2) & self._around_inside
         own, seen = (_band(each)[ruled] for each in (self.dark, dark))
         is_hidden = bool(ruled.any()) and correlation_of(own, seen) < _SEEN
         return Crop(dark, outline + 0.5, bool(is_whole), is_hidden)
 
     @cached_property
     def inside(self) -> np.ndarray:
-        left, top, right, bottom = self.ruling.area
+        left, top, right, bottom = self.rules.area
         inside = np.zeros(self.size[::-1], bool)
         inside[top:bottom, left:right] = True
         return inside
@@ -104,7 +104,7 @@ class FieldWindow:
     @cached_property
     def unruled(self) -> np.ndarray:
         """The form's own ink, less its rules: labels, and whatever was written on it."""
-        return marks(self.ruling.erased_from(self.dark, self.unit), self.dark) > 0
+        return marks(self.rules.erased_from(self.dark, self.unit), self.dark) > 0
 
     @property
     def is_written_in(self) -> bool:

@@ -19,7 +19,7 @@ class Marks:
 
     def __init__(self, dark: np.ndarray, window: FieldWindow) -> None:
         self.window, self.ruled = window, dark
-        self.dark = window.ruling.erased_from(dark, window.unit)
+        self.dark = window.rules.erased_from(dark, window.unit)
         self.noise, self.strength = self._shades()
         self.grain = self.noise  # before any smoothing
         if self.noise > _GRAINY * self.strength > _GRAINY * _FAINTEST:
@@ -29,7 +29,7 @@ class Marks:
         self.floor = max(_FAINTEST, 4 * self.noise)
         # The pen's darkness in each column: one box may be in a glare, or written more lightly.
         self.pen = np.full(dark.shape[1], max(self.strength, self.floor), np.float32)
-        for left, right in window.ruling.boxes:
+        for left, right in window.rules.boxes:
             self.pen[left:right] = max(self._darkest(left, right), 0.4 * self.pen[left])
         weak = self.dark > np.maximum(0.28 * self.pen, 0.6 * self.floor)
         count, self.labels, self.stats, _ = cv2.connectedComponentsWithStats(weak.astype(np.uint8))
@@ -59,12 +59,12 @@ class Marks:
 
     def _shades(self) -> tuple[float, float]:
         """The darkness of the paper's grain, and that of the pen."""
-        strength = self._darkest(*self.window.ruling.area[::2])
+        strength = self._darkest(*self.window.rules.area[::2])
         paper = self.dark[self.window.inside & ~near(self.dark > 0.5 * strength, 9)]
         return float(np.quantile(paper if len(paper) > 100 else self.dark, 0.7)), strength
 
     def _darkest(self, left: int, right: int) -> float:
-        _, top, _, bottom = self.window.ruling.area
+        _, top, _, bottom = self.window.rules.area
         core = self.dark[top + 5 : bottom - 5, left + 5 : right - 5]
         shades = np.sort(core if core.size else self.dark, axis=None)
         return float(shades[-min(self.window.unit // 2, len(shades))])
@@ -91,7 +91,7 @@ def printed_marks(fields: Sequence[Marks]) -> list[np.ndarray]:
 def _small_print(marks: Marks, writing: float) -> np.ndarray:
     """Small marks that the form has too, standing apart from any large ones that it has."""
     shared = marks.is_ink & marks.is_on_form & marks.is_inside
-    if marks.window.ruling.boxes or not (shared & marks.is_large).any():
+    if marks.window.rules.boxes or not (shared & marks.is_large).any():
         return np.zeros_like(shared)
     gap = bar(3, int(0.3 * writing * marks.window.unit))
     _, words = cv2.connectedComponents(cv2.dilate(shared[marks.labels].astype(np.uint8), gap))

@@ -29,7 +29,7 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Ruling:
+class FieldRules:
     level: tuple[Rule, ...]
     upright: tuple[Rule, ...]
     area: Area  # where the writing belongs: the drawn box, or the printed one that it stands for
@@ -54,7 +54,7 @@ class Ruling:
         return dark
 
 
-def find_ruling(marked: np.ndarray, drawn: Area) -> Ruling:
+def find_rules(marked: np.ndarray, drawn: Area) -> FieldRules:
     """From the form's ink around a field, as zeros and ones, with its rules level."""
     left, top, right, bottom = drawn
     unit = min(right - left, bottom - top)
@@ -72,7 +72,7 @@ def find_ruling(marked: np.ndarray, drawn: Area) -> Ruling:
     boxes = [(a, b) for a, b in boxes if b - a > 0.55 * widest or widest > 1.7 * unit]
     is_comb = len(boxes) > 1 and widest < 1.7 * unit
     area = left, top, right, bottom
-    return Ruling(tuple(level), tuple(upright), area, sides, tuple(boxes) if is_comb else ())
+    return FieldRules(tuple(level), tuple(upright), area, sides, tuple(boxes) if is_comb else ())
 
 
 def _level_rules(marked: np.ndarray, drawn: Area, unit: int) -> list[Rule]:
