@@ -61,9 +61,9 @@ def read(
     """Read the handwritten numbers, tables or forms in pictures and PDFs."""
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # whole pages are shared out instead
     from digitpad.core.progress import unwatched
+    from digitpad.reading.documents.batch import Batch, page_reader
+    from digitpad.reading.documents.file_list import list_files
     from digitpad.reading.documents.journal import Journal
-    from digitpad.reading.documents.listing import list_files
-    from digitpad.reading.documents.stack import Stack, page_reader
 
     _check_destinations(csv, xlsx, [*paths, form, model])
     reader, listing = page_reader(tables, form, _box(within), model, turn), list_files(paths)
@@ -75,8 +75,8 @@ def read(
     try:
         # On a terminal the lines themselves show the progress.
         with nullcontext(unwatched) if sys.stdout.isatty() else progress_bar() as watch:
-            stack = Stack(listing.files, reader, jobs, scheduler, journal, watch)
-            for page in _printed_as_json(stack) if as_json else _printed(stack):
+            batch = Batch(listing.files, reader, jobs, scheduler, journal, watch)
+            for page in _printed_as_json(batch) if as_json else _printed(batch):
                 if page.error is not None:
                     failed = True
                     print_note(page.error)

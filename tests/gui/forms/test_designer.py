@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from digitpad.gui.forms.designer import FormDesigner
 from digitpad.reading.documents.field_type import FieldType
+from digitpad.reading.documents.file_list import list_files
 from digitpad.reading.documents.forms.draft import choices_in, picture_to_draw_on
 from digitpad.reading.documents.forms.form_file import load_form
-from digitpad.reading.documents.listing import list_files
 from tests.gui.driving import LEFT, answer_dialog, press
 from tests.reading.written import ruled
 

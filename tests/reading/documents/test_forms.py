@@ -3,8 +3,8 @@ import pytest
 from PIL import Image
 
 from digitpad.core.errors import BadFile
+from digitpad.reading.documents.batch import read_pages
 from digitpad.reading.documents.forms.fillers import is_filler, is_stroke_through, is_struck_out
-from digitpad.reading.documents.stack import read_pages
 from tests.reading.documents.paper_forms import Layout, captured, filled, random_layout
 from tests.reading.handwriting import DIGITS, FORMS, NOT_DIGITS, line
 from tests.reading.written import ink, strokes_of

@@ -15,13 +15,14 @@ _LEAST_CORRELATION, _LEAST_TOGETHER = 0.3, 0.8  # of the whole page; and with th
 # The share of words that agree: under the first a sheet is refused, and under the second doubted.
 # Much of a filled picture's "words" are its own handwriting, which no other sheet has.
 _LEAST_WORDS = {"blank": (0.55, 0.8), "filled": (0.25, 0.4)}
+_WORDS_BY_FIT = 0.45, 0.65  # the same, times the correlation: a clear sheet has fewer excuses
 _CLEAR_LEAD = 0.02  # over the fit that is a row off or upside down
 _AROUND, _LEAST_AROUND = 40, 0.3  # pixels around a field, and the correlation needed there
 
 
 class Likeness:
     def __init__(self, form: PrintMap, boxes: Sequence[Box], is_blank: bool) -> None:
-        self._refused_under, self._doubted_under = _LEAST_WORDS["blank" if is_blank else "filled"]
+        self._least_words = _LEAST_WORDS["blank" if is_blank else "filled"]
         self._band = form.band(1)
         self._boxes = (np.array(boxes) * np.tile(form.size, 2)).round().astype(int)
         self._outside = np.ones_like(self._band)
@@ -39,12 +40,14 @@ class Likeness:
         else:  # its rules must then agree closely
             same = min(1.25 * placement.correlation, 1)
         least = max(_LEAST_CORRELATION, _LEAST_TOGETHER - same)
-        if placement.correlation < least or same < self._refused_under:
+        by_fit = np.multiply(_WORDS_BY_FIT, placement.correlation)
+        refused_under, doubted_under = np.maximum(self._least_words, by_fit)
+        if placement.correlation < least or same < refused_under:
             return None
         placed = [self._is_placed(seen, box) for box in self._boxes]
         if np.mean(placed) < 0.5:
             return None
-        is_clear = placement.lead >= _CLEAR_LEAD and same >= self._doubted_under
+        is_clear = bool(placement.lead >= _CLEAR_LEAD and same >= doubted_under)
         return [each and is_clear for each in placed]
 
     def _same_words(self, seen: np.ndarray) -> float:

@@ -3,10 +3,10 @@ import os
 import pytest
 
 from digitpad.core.errors import BadSetting
+from digitpad.reading.documents.batch import Batch, read_pages
+from digitpad.reading.documents.file_list import list_files
 from digitpad.reading.documents.journal import Journal, stamp
-from digitpad.reading.documents.listing import list_files
 from digitpad.reading.documents.page_reader import PageReader
-from digitpad.reading.documents.stack import Stack, read_pages
 from tests.reading.written import picture
 
 
@@ -47,7 +47,7 @@ def test_a_name_that_the_system_refuses(tmp_path):
 
 
 def test_processes_give_the_same_pages_in_order(files):
-    assert list(Stack(files, PageReader(), jobs=2)) == list(read_pages(files))
+    assert list(Batch(files, PageReader(), jobs=2)) == list(read_pages(files))
 
 
 def test_a_cluster_gives_the_same_pages_without_the_files(files, monkeypatch):
@@ -62,7 +62,7 @@ def test_a_cluster_gives_the_same_pages_without_the_files(files, monkeypatch):
     with distributed.LocalCluster(
         n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
     ) as own:
-        assert list(Stack(files, PageReader(), scheduler=own.scheduler_address)) == wanted
+        assert list(Batch(files, PageReader(), scheduler=own.scheduler_address)) == wanted
 
 
 def test_a_journal_gives_back_whole_pages_of_the_same_job_only(files, home):
