@@ -122,3 +122,11 @@ def test_the_sample_form_to_a_workbook(command, tmp_path):
     assert read == [
         [who, *(int(each) if each else None for each in rest)] for who, *rest in SCRIPTS
     ]
+
+
+def test_a_table_keeps_its_blanks_in_place(command):
+    (entry,) = command("read", bundled("resources/samples/table.jpg"), "--tables", "--json").json
+    (table,) = entry["tables"]
+    cells = [cell for row in table["cells"] for cell in row]
+    assert len({len(row) for row in table["cells"]}) == 1 and any(not c["text"] for c in cells)
+    assert entry["numbers"] and all(number in cells for number in entry["numbers"])

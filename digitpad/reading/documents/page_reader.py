@@ -71,13 +71,15 @@ class PageReader:
         return Page.of(reading, file="", size=size, tables=() if self.tables else None)
 
     def _read_tables(self, picture: Picture, reader: NumberReader, watch: Watch) -> Page | None:
-        from digitpad.reading.documents.tables.reading import read_tables
+        from digitpad.reading.documents.tables import table_reader
 
         picture, turn = self._wanted_part(picture), self.turn or 0
         if self.turn is None and self.within is None:  # a part is read as it lies
-            picture = picture.turned(turn := reader.turn_of(picture))
-        tables = read_tables(picture, reader, watch)
-        page = Page("", 0, False, turn=turn % 360, file="", size=picture.size)
+            tables, turn = table_reader.read_tables_any_way_up(picture, reader, watch)
+            size = picture.size[::-1] if turn % 180 else picture.size
+        else:
+            tables, size = table_reader.read_tables(picture, reader, watch), picture.size
+        page = Page("", 0, False, turn=turn % 360, file="", size=size)
         return with_tables(page, tables) if tables else None
 
     def _read_form(

@@ -3,8 +3,10 @@ import os
 import pytest
 
 from digitpad.core.errors import BadSetting
+from digitpad.core.folders import bundled
 from digitpad.reading.documents.batch import Batch, read_pages
 from digitpad.reading.documents.file_list import list_files
+from digitpad.reading.documents.forms.form_file import load_form
 from digitpad.reading.documents.journal import Journal, stamp
 from digitpad.reading.documents.page_reader import PageReader
 from tests.reading.written import picture
@@ -52,10 +54,16 @@ def test_processes_give_the_same_pages_in_order(files):
 
 def test_a_cluster_gives_the_same_pages_without_the_files(files, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    wanted, read = list(read_pages(files)), PageReader.read
+    sample = bundled("resources/samples/form")
+    sheets, form = [sample / "sheets" / "2-photo.jpg"], load_form(sample / "form.json")
+    wanted, rows, read = (
+        list(read_pages(files)),
+        list(read_pages(sheets, form=form)),
+        PageReader.read,
+    )
 
     def read_content(reader, source, **named):
-        assert not isinstance(source, str)
+        assert not isinstance(source, str) and (reader.form_picture or not reader.form)
         return read(reader, source, **named)
 
     monkeypatch.setattr(PageReader, "read", read_content)
@@ -63,6 +71,7 @@ def test_a_cluster_gives_the_same_pages_without_the_files(files, monkeypatch):
         n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
     ) as own:
         assert list(Batch(files, PageReader(), scheduler=own.scheduler_address)) == wanted
+        assert list(Batch(sheets, PageReader(form=form), scheduler=own.scheduler_address)) == rows
 
 
 def test_a_journal_gives_back_whole_pages_of_the_same_job_only(files, home):
