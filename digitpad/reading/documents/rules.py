@@ -63,8 +63,8 @@ def without_rules(
     if not mended:
         return ink
     near = cv2.dilate((cv2.blur(ink, (3, 3)) > 3 * _FAINTEST).view(np.uint8), bar(*[down // 4] * 2))
-    rules = _profile(solid, level, across), _profile(dark.T, upright.T, down).T
-    ink = np.maximum(ink, _over(dark, cv2.add(*map(np.ascontiguousarray, rules))) * near)
+    rules = cv2.add(_profile(solid, level, across), _profile(dark.T, upright.T, down).T.copy())
+    ink = np.maximum(ink, _over(dark, rules) * near)
     for ruled, is_level in ((level, True), (upright, False)):
         ink = np.maximum(ink, np.minimum(_bridges(ink, ruled > 0, is_level), dark))
     return ink
@@ -78,8 +78,7 @@ def _profile(dark: np.ndarray, ruled: np.ndarray, length: int) -> np.ndarray:
         line = dark[rows, ::2].ravel()
         line = scipy.ndimage.percentile_filter(line, 45, max(length // 2, 3) | 1)
         usual[rows] = line.reshape(len(rows), -1).repeat(2, axis=1)[:, : dark.shape[1]]
-    usual = cv2.addWeighted(usual, 0.7, cv2.dilate(usual, bar(3, 1)), 0.38, 8)
-    return np.minimum(usual, ruled)
+    return np.minimum(cv2.addWeighted(usual, 0.7, cv2.dilate(usual, bar(3, 1)), 0.38, 8), ruled)
 
 
 def _over(dark: np.ndarray, rules: np.ndarray) -> np.ndarray:
@@ -101,7 +100,7 @@ def _covered(dark: np.ndarray, length: int) -> np.ndarray:
 def _bridges(ink: np.ndarray, ruled: np.ndarray, is_level: bool) -> np.ndarray:
     """Within rules, the ink that comes in at one side and goes on at the other."""
     sample = ruled[:, ::8] if is_level else ruled[::8].T
-    thickness = 2 * np.count_nonzero(sample) / max(np.count_nonzero(np.diff(sample, axis=0)), 1)
+    thickness = 2 * np.count_nonzero(sample) / (np.diff(sample, axis=0).sum() or 1)
     along, over = bar(1, 3), bar(int(1.15 * thickness) + 2, 1)  # a stroke may cross at a slant
     along, over = (along, over) if is_level else (along.T, over.T)
     strokes = cv2.dilate(ink * (cv2.blur(ink, (3, 3)) > 2 * _FAINTEST), along)

@@ -72,7 +72,8 @@ def around(boxes: np.ndarray) -> np.ndarray:
 
 def inside(boxes: np.ndarray, box: np.ndarray) -> np.ndarray:
     """Which of the boxes have their middles in `box`."""
-    return ((box[:2] <= middles(boxes)) & (middles(boxes) < box[2:])).all(axis=1)
+    within = (box[:2] <= middles(boxes)) & (middles(boxes) < box[2:])
+    return within[:, 0] & within[:, 1]
 
 
 def weighted_median(values: np.ndarray, weights: np.ndarray) -> float:

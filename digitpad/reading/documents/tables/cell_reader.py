@@ -4,6 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import starmap
 
+import numpy as np
+from PIL import ImageOps
+
 from digitpad.reading.documents.field_type import FieldType
 from digitpad.reading.documents.tables.cutting import Crop, Cutting
 from digitpad.reading.numbers.confidence import SURE
@@ -43,6 +46,12 @@ class CellReader:
         if sum(map(str.isalpha, text)) < (2 if is_legible(number) else 1):
             return number
         return Number(text, None, max(number.confidence, SURE), True, number.box)
+
+    def turned(self, cutting: Cutting, degrees: int) -> Number:
+        """A glance at its main line, turned anticlockwise."""
+        image = cutting.lines[cutting.main].image.rotate(degrees, expand=True)
+        ink = ImageOps.autocontrast(image).point(lambda shade: 255 * (shade < 128)).getbbox()
+        return self.reader.glance(image, np.array([ink or (0, 0, *image.size)]))
 
     def _read(self, crop: Crop, closely: bool) -> Number:
         if closely:

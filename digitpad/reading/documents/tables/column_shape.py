@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -69,12 +70,11 @@ def shaped(numbers: Sequence[Number], any_size: Collection[int] = ()) -> Shaped:
     mark = "," if sum("," in text for text in texts) > sum("." in text for text in texts) else "."
     seen = Counter(_decimals(text, thousands) for text in texts)
     hypotheses: list[tuple[int | None, float]] = [(0, 0.0), (None, 0.0)]
-    hypotheses += [
-        (d, unseen)
-        for d, _ in seen.most_common(3)
-        if d and (seen[d] > len(texts) / 8)
-        for unseen in _UNSEEN_MARK
-    ]
+    hinted: dict[int, float] = defaultdict(float)
+    for reading in chain(*readings):
+        hinted[_decimals(reading.text, thousands)] += reading.probability
+    likely = [count for count, weight in hinted.items() if count and weight > len(texts) / 16]
+    hypotheses += product(likely, _UNSEEN_MARK)
     explained, evidence = [], []
     for decimals, unseen in hypotheses:
         habit = _Habit(decimals, unseen, mark, thousands, seen)

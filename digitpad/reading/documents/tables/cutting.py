@@ -20,6 +20,7 @@ from digitpad.reading.documents.tables.table import Place
 from digitpad.reading.numbers.result import Box
 
 _PIXELS, _MOST_PIXELS = 1_500_000, 16_000_000  # of a table that is made flat
+_LONGEST = 30_000  # pixels of a side that OpenCV can warp
 _LOW_ROW, _GOOD_ROW, _HIGH_ROW = 36, 56, 110  # pixels
 
 
@@ -88,7 +89,7 @@ def _invaded(pieces: Pieces, across: np.ndarray, down: np.ndarray, unit: float) 
     inked = np.append(False, pieces.is_major)[pieces.labels[::2, ::2]]
     sums = cv2.integral(inked.view(np.uint8))
     (lefts, rights), (tops, bottoms) = (
-        np.int32([at[:-1] + 0.2 * unit, np.maximum(at[1:] - 0.2 * unit, at[:-1])]) // 2
+        np.array([at[:-1] + 0.2 * unit, np.maximum(at[1:] - 0.2 * unit, at[:-1])], int) // 2
         for at in (across, down)
     )
     rows = sums[bottoms.clip(0, len(inked))] - sums[tops.clip(0, len(inked))]
@@ -107,6 +108,7 @@ def _rectified(picture: Picture, grid: Grid) -> tuple[np.ndarray, np.ndarray, np
     area = (heights.sum() + 2 * margin) * (widths.sum() + 2 * margin)
     scale = min(max(math.sqrt(_PIXELS / area), _GOOD_ROW / row), 1, _HIGH_ROW / row)
     scale = min(max(scale, min(_LOW_ROW / row, 2.5)), math.sqrt(_MOST_PIXELS / area))
+    scale = min(scale, _LONGEST / (max(heights.sum(), widths.sum()) + 2 * margin))
     grey = scaled(picture, min(scale * 1.4, 1))
     corners = corners * np.divide(grey.shape[::-1], picture.size)
     lines, places = [], []
@@ -116,7 +118,8 @@ def _rectified(picture: Picture, grid: Grid) -> tuple[np.ndarray, np.ndarray, np
         indices = [-margin / steps[0], *range(len(at)), len(steps) + margin / steps[-1]]
         places.append(np.interp(np.arange(math.ceil(ends[-1])), ends, indices))
     x, y = dense(corners, *places)
-    return cv2.remap(grey, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE), *lines
+    flat = cv2.remap(grey, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return flat, lines[0], lines[1]
 
 
 def _dark_on_light(grey: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.ndarray:

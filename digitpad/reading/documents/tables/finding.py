@@ -63,7 +63,7 @@ def _lines(
     whole = [band for band in written if not found[band]]
     if len(whole) >= max(2, len(written) / 2):  # the rules part the table, with few exceptions
         usual = max(np.median(room[whole]), 1)
-        found = {b: lanes(level, bands == b, room[b] / usual) for b in written if found[b]}
+        found = {b: lanes(level, bands == b, float(room[b] / usual)) for b in written if found[b]}
     lines = [drift.line(place, *ends) for places in found.values() for place in places]
     # Where writing or room lies beyond the last rule, the table has no frame on that side.
     for band, way, edge in ((0, -1, box[1]), (len(rules), 1, box[3])):

@@ -62,7 +62,7 @@ def _slant(dark: np.ndarray) -> float:
     strong = cv2.multiply(dark, dark, scale=1 / 255)  # ink outweighs a desk's grain
     small = np.float32(cv2.resize(strong, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
     small = (small - small.mean()) * np.sqrt(np.outer(*map(np.hanning, small.shape)))
-    spectrum = np.float32(np.abs(np.fft.fftshift(np.fft.fft2(small, (side, side)))))
+    spectrum = np.abs(np.fft.fftshift(np.fft.fft2(small, (side, side)))).astype(np.float32)
     rays = cv2.warpPolar(spectrum, (side // 2, 720), (side / 2, side / 2), side / 2, 1)
     energy = (rays[:, 8:] ** 2 * np.sqrt(np.arange(8, side // 2))).sum(axis=1)
     energy = energy.reshape(4, 180).sum(axis=0)
@@ -89,7 +89,7 @@ def _chords(dark: np.ndarray) -> np.ndarray:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
     widths = stats[:, cv2.CC_STAT_WIDTH] * thin
     y, x = np.nonzero(crest)
-    long = widths[labels[y, x]] >= 5 * _CHORD
+    long = widths.take(labels[y, x].astype(int)) >= 5 * _CHORD
     y, x = y[long], x[long]
     per_line = dark.shape[1] // _CHORD + 2
     keys, group, counts = np.unique(

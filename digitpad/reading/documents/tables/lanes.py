@@ -101,7 +101,7 @@ def row_lanes(boxes: np.ndarray, unit: float) -> list[float]:
             needed = np.clip(0.72 * pitch, unit, 1.7 * unit) if weak else 0.85 * unit
             if abs(peak - near) < needed or valley > 0.8 * piles[peak]:
                 continue
-        rows.append(peak)
+        rows.append(int(peak))
     lanes = []
     for upper, lower in pairwise(sorted(rows)):
         off_middle = np.linspace(-1, 1, lower - upper) ** 2 * min(piles[upper], piles[lower])
@@ -158,11 +158,15 @@ def _valleys(cover: np.ndarray, start: int, end: int) -> list[float]:
 def _lane_widths(spans: list[np.ndarray], lanes: list[float]) -> np.ndarray:
     """The usual gap at each lane, in the rows that have writing on both sides of it."""
     gaps: list[list[float]] = [[] for _ in lanes]
+    passing = np.zeros(len(lanes))
     for row in spans:
         columns = np.searchsorted(lanes, row.mean(axis=1))
         for (before, after), gap in zip(pairwise(columns), row[1:, 0] - row[:-1, 1], strict=True):
-            for lane in range(before, after):
-                gaps[lane].append(gap)
-    return np.array(
-        [np.median(each) if len(each) >= min(3, len(spans) // 2) else 0.0 for each in gaps]
-    )
+            passing[before:after] += 1
+            if after == before + 1:
+                gaps[before].append(gap)
+    # Two columns that no row has both of are one, unless they are far apart.
+    edges = np.array([min(row[0, 0] for row in spans), *lanes, max(row[-1, 1] for row in spans)])
+    apart = np.minimum(np.diff(edges)[:-1], np.diff(edges)[1:]) / 2
+    widths = [np.median(each) if each else far for each, far in zip(gaps, apart, strict=True)]
+    return np.where(passing >= min(3, len(spans) // 2), widths, 0.0)

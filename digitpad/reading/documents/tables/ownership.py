@@ -88,7 +88,7 @@ def _parted(
         for part in np.unique(parts):
             ys, xs = y[parts == part], x[parts == part]
             boxes.append([xs.min(), ys.min(), xs.max() + 1, ys.max() + 1])
-            origins.append(index)
+            origins.append(int(index))
             labels[ys, xs] = len(boxes)
     return labels, np.reshape(boxes, (-1, 4)).astype(float), np.array(origins, int)
 

@@ -29,7 +29,9 @@ def find_regions(page: FlatPage) -> list[TableRegion]:
     loose = page.writing
     ruled = [each for network in _networks(page) for each in _ruled(page, *network)]
     for region in sorted(ruled, key=lambda each: -len(each.upright)):
-        if 2 * inside(loose, region.box).sum() > max(len(region.writing), 4):
+        if 2 * inside(loose, region.box).sum() > max(
+            len(region.writing), 4 * (region.inner_rules < 2)
+        ):
             regions.append(region)
             loose = loose[~inside(loose, region.box)]
     taken = [region.box for region in regions]
@@ -234,8 +236,8 @@ def _aligned(rows: list[np.ndarray], unit: float, strictly: bool) -> list[np.nda
         if (np.bincount(columns) >= max(3, 0.6 * len(rows))).sum() < 2:
             return []
     if not lanes:  # a list
-        short = all(len(each) <= 2 and np.ptp(each) < 10 * unit for each in spans)
-        return rows if short and len(rows) >= 4 else []
+        is_list = all(len(each) <= 2 and np.ptp(each) < 10 * unit for each in spans)
+        return rows if is_list and len(rows) >= 4 else []
     if (filled >= 2).sum() < 2:
         return []
     first, last = np.flatnonzero(filled >= 2)[[0, -1]]

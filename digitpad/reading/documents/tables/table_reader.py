@@ -20,9 +20,11 @@ from digitpad.reading.documents.tables.heading_rows import (
 from digitpad.reading.documents.tables.settling import settle
 from digitpad.reading.documents.tables.table import Cells, Place, Table
 from digitpad.reading.numbers.reader import NumberReader
+from digitpad.reading.numbers.result import Number
 
 _STAGE = "Reading a table"
 _SETTLED = 0.985  # the confidence, within its table, of a glance that needs no close look
+_SAMPLED = 16  # cells that show which way up a table is
 _TRIED = 5  # cells that show whether a column can be read at all
 
 
@@ -40,9 +42,11 @@ def read_tables_any_way_up(
     drafts = _drafts(picture, reader, watch)
     upright = sum(draft.upright for draft in drafts)
     # Most pages lie the right way, which their cells show sooner than a search for the turn would.
-    if upright >= max(5, 0.35 * sum(bool(n.text) for d in drafts for n in d.written.values())):
+    if upright >= max(5, 0.5 * sum(bool(n.text) for d in drafts for n in d.written.values())):
         return _finished(drafts), 0
-    if turn := reader.turn_of(picture):
+    largest = max(drafts, key=lambda draft: len(draft.written), default=None)
+    turn = largest.best_turn() if largest else None
+    if turn := reader.turn_of(picture) if turn is None else turn:
         turned = _drafts(picture.turned(turn), reader, watch)
         if sum(draft.upright for draft in turned) >= upright:
             return _finished(turned), turn
@@ -81,8 +85,20 @@ class _Draft:
 
     @cached_property
     def upright(self) -> int:
-        """How many numbers are sure, and have a digit that is none when it is turned."""
-        return sum(n.sure and bool(re.search("[23457]", n.text)) for n in self.written.values())
+        return sum(map(_is_upright, self.written.values()))
+
+    def best_turn(self) -> int | None:
+        """That in which some of its cells read clearly better, if there is one."""
+        self._watch(Progress(_STAGE, 0))
+        places = sorted(self.written, key=lambda place: -self._read[place].confidence)
+        places = [place for place in places if self._read[place].text or not self._read[place].sure]
+        sample = [self._cuttings[place] for place in places[:: max(len(places) // _SAMPLED, 1)]]
+        counts = {
+            turn: sum(_is_upright(self._reader.turned(cutting, turn)) for cutting in sample)
+            for turn in (0, 90, 180, 270)
+        }
+        *_, second, best = sorted(counts, key=counts.__getitem__)
+        return best if counts[best] >= 1.5 * counts[0 if best else second] + 2 else None
 
     def table(self, types: Sequence[FieldType | None] = ()) -> Table:
         rows, columns = self._grid.shape
@@ -135,7 +151,7 @@ class _Draft:
 
     def _words(self, places: Iterable[Place]) -> Cells:
         cells: Cells = {}
-        failures = [0] * self._grid.shape[1]
+        failures, worded = [0] * self._grid.shape[1], label_columns(self.written)
         for place in places:
             self._watch(Progress(_STAGE, 1))
             number, cutting = self._read[place], self._cuttings[place]
@@ -143,10 +159,18 @@ class _Draft:
                 number = self._reader.words(cutting, number)
                 is_worded = any(map(str.isalpha, number.text))
                 failures[place[1]] = 0 if is_worded else failures[place[1]] + 1
-                if number.text and not is_worded:
+                if is_legible(number) and not is_worded:
                     number = self._reader.number(cutting, closely=True)
+            is_word = place[1] in worded or not number.text
+            if is_word and not is_legible(number):  # nothing that the user need check
+                number = blank(number.box)
             cells[place] = number
         return cells
+
+
+def _is_upright(number: Number) -> bool:
+    """Whether it is sure, and has a digit that is none when it is turned."""
+    return number.sure and re.search("[23457]", number.text) is not None
 
 
 def _drafts(picture: Picture, reader: NumberReader, watch: Watch) -> list[_Draft]:

@@ -26,7 +26,7 @@ def find_totals(values: np.ndarray) -> tuple[Total, ...]:
 def _totals(values: np.ndarray) -> Iterator[tuple[int, int, list[int]]]:
     """The row and column of each total, and the rows that it adds up."""
     written = np.flatnonzero(np.isfinite(values).any(axis=1))
-    steps, found = _steps(values), []
+    steps, found = _steps(values), list[int]()
     for row in written[2:].tolist():
         starts = np.unique([written[0], *range(max(row - _LONGEST, written[0]), row - 1)])
         spans = np.arange(row) >= starts[:, None]

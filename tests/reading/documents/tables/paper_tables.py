@@ -143,7 +143,8 @@ def _ink(text, hand, rng):
     if text == MARK:
         return [line((0, 0.3), (1.1, -0.3)) if rng.random() < 0.5 else line((0, 0), (0.7, -0.03))]
     shape = np.array([[hand["width"], 0], [-hand["slant"], 1]]) * rng.uniform(0.9, 1.1) / HEIGHT
-    strokes = strokes_of(text, gap=hand["gap"], seed=int(rng.integers(1 << 30)))
+    gap = hand["gap"] if text.isdigit() else max(hand["gap"], 36)  # or a point would vanish
+    strokes = strokes_of(text, gap=gap, seed=int(rng.integers(1 << 30)))
     strokes = [(stroke - (0, HEIGHT / 2)) @ shape for stroke in strokes]
     left = np.concatenate(strokes)[:, 0].min()
     return [stroke - (left, 0) for stroke in strokes]
