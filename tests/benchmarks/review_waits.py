@@ -75,18 +75,20 @@ def long_document(window, folder):
     )
     run_until(lambda: len(page.desk.sheets.reviews) > 2)
     review(window, "Reviewing while it is read", ["Tab", "Return", "PgDown", "Tab", "PgUp"] * 4)
-    cancels = []
+    cancels, ends = [], []
     for delay in np.linspace(0.3, 1.2, 5):
         pause(delay)
         began = perf_counter()
         press(window, "Ctrl+.")
         run_until(lambda: not page.queue.busy)
         cancels.append(1000 * (perf_counter() - began))
+        idle(window)
+        ends.append(1000 * (perf_counter() - began))
         page.open([path])
     pause(0.1)
     press(window, "Ctrl+.")
     idle(window)
-    print(f"Cancel: {np.median(cancels):.0f} ms, at most {max(cancels):.0f} ms")
+    print(f"Cancel: the page is free within {max(cancels):.0f} ms, the core in {max(ends):.0f} ms")
 
 
 def long_list(window):

@@ -28,7 +28,7 @@ from digitpad.gui.read.grid_card import GridCard
 from digitpad.gui.read.method_bar import MethodBar
 from digitpad.gui.read.model_choice import ModelChoice
 from digitpad.gui.read.page_card import PageCard
-from digitpad.gui.read.reading_queue import ReadingQueue
+from digitpad.gui.read.reading_queue import ReadingQueue, ReadingStrip
 from digitpad.gui.read.scans import Scans, Source
 from digitpad.gui.read.second_reader_offer import SecondReaderOffer
 from digitpad.gui.read.sheet_view import SheetView, sheet_name
@@ -44,7 +44,6 @@ from digitpad.gui.widgets.basics import (
     row,
 )
 from digitpad.gui.widgets.export import save_png
-from digitpad.gui.widgets.job_strip import JobStrip
 from digitpad.gui.widgets.split import one_above_another, side_by_side
 from digitpad.ink.pictures import READABLE_SUFFIXES
 from digitpad.model.model import Model
@@ -62,7 +61,7 @@ class ReadPage(Page):
         self.setAcceptDrops(True)
         self.desk = desk = Desk(state, self)
         self._scans = Scans(state.jobs, self)
-        self.strip = JobStrip(self)
+        self.strip = ReadingStrip(self)
         self.queue = ReadingQueue(state, desk, self.strip)
         self.separate()
         self._lay_out()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -31,20 +32,34 @@ _Task = _Opening | dict[int, Method]
 """New files, or listed sheets with the method to read each again by."""
 
 
+class ReadingStrip(JobStrip):
+    """Cancelling frees the page at once: the job's step in hand ends unseen, which can be slow."""
+
+    abandoned = Signal()
+
+    def cancel(self) -> None:
+        if self.job:
+            self.job.cancel()
+            self.job.progressed.disconnect(self._show)
+            self.abandoned.emit()
+            self._set_job(None)
+
+
 class ReadingQueue(QObject):
     changed = Signal()  # something has begun or ended
 
-    def __init__(self, state: AppState, desk: Desk, strip: JobStrip) -> None:
+    def __init__(self, state: AppState, desk: Desk, strip: ReadingStrip) -> None:
         super().__init__(desk)
         self.model: Model | None = None  # to name the digits; None leaves it to the number reader
         self._state, self._desk, self._strip = state, desk, strip
         self.left_out: list[str] = []  # a sentence for each file, the latest first
         self._tasks: list[_Task] = []
         self._running: _Task | None = None
-        self._superseded = False
+        self._superseded: _Task | None = None
         self._at_once = Lane(state.jobs)
         self._pending: dict[int, Sheet] = {}
         strip.busy_changed.connect(self._start_next)
+        strip.abandoned.connect(self._drop_the_rest)
 
     @property
     def busy(self) -> bool:
@@ -109,9 +124,10 @@ class ReadingQueue(QObject):
         self.changed.emit()
 
     def _supersede(self, task: _Task) -> None:
-        self._superseded = True
         self._tasks.insert(0, task)
-        self._strip.cancel()
+        if self._strip.job:
+            self._superseded = self._running
+            self._strip.job.cancel()
 
     def _add(self, task: _Task) -> None:
         self._desk.leaving.emit()
@@ -121,12 +137,12 @@ class ReadingQueue(QObject):
 
     def _start_next(self) -> None:
         if self._strip.job is None:
-            self._running, self._superseded = self._tasks.pop(0) if self._tasks else None, False
-            if self._running is not None:
-                work = self._work(self._running)
-                job = self._state.jobs.run(work, self._name_left_out, self._take_news)
-                job.cancelled.connect(self._drop_the_rest)
-                job.ended.connect(self._stop_opening)
+            self._running = task = self._tasks.pop(0) if self._tasks else None
+            if task is not None:
+                news = partial(self._take_news, task)
+                job = self._state.jobs.run(self._work(task), self._name_left_out, news)
+                job.cancelled.connect(partial(self._cancelled, task))
+                job.ended.connect(partial(self._stop_opening, task))
                 self._strip.follow(job)
         self.changed.emit()
 
@@ -141,10 +157,17 @@ class ReadingQueue(QObject):
         sheets.sort(key=lambda each: each[0].id != shown)
         return lambda watch: intake.read_again(sheets, model, watch)
 
-    def _take_news(self, news: list[Progress]) -> None:
-        desk, task, read = self._desk, self._running, []
+    def _take_news(self, task: _Task, news: list[Progress]) -> None:
+        """The last pages of a cancelled batch are kept, unless another has begun."""
+        if self._running is not None and self._running is not task:
+            return
+        desk, read = self._desk, []
         for each in (progress.partial for progress in news):
-            if isinstance(each, Path) and isinstance(task, _Opening) and task.shown:
+            if (
+                isinstance(each, Path)
+                and isinstance(self._running, _Opening)
+                and self._running.shown
+            ):
                 desk.show_opening(each)
             elif isinstance(each, Sheet) and (
                 isinstance(task, _Opening) or each.id in desk.sheets.reviews
@@ -176,10 +199,14 @@ class ReadingQueue(QObject):
             say = self._state.tell if isinstance(self._running, _Opening) else self._state.complain
             say(notes[0] + more if len(notes) > 2 else " ".join(notes))
 
-    def _drop_the_rest(self) -> None:
-        if not self._superseded:
+    def _cancelled(self, task: _Task) -> None:
+        if task is self._running and task is not self._superseded:  # the window is closing
             self._tasks.clear()
 
-    def _stop_opening(self) -> None:
-        if self._desk.opening:
+    def _drop_the_rest(self) -> None:
+        self._tasks.clear()
+        self._stop_opening(self._running)
+
+    def _stop_opening(self, task: _Task | None) -> None:
+        if self._desk.opening and task is self._running:
             self._desk.go(None)

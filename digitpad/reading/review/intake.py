@@ -15,7 +15,7 @@ from digitpad.core.errors import BadFile, DigitpadError
 from digitpad.core.progress import Progress, Watch, unwatched
 from digitpad.ink.pictures import Picture
 from digitpad.model.model import Model
-from digitpad.reading.documents.listing import list_files, pages_in
+from digitpad.reading.documents.file_list import list_files, pages_in
 from digitpad.reading.documents.page import Page
 from digitpad.reading.documents.page_reader import PageReader, with_tables
 from digitpad.reading.numbers.reader import number_reader

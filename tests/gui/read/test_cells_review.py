@@ -1,5 +1,6 @@
 """Tables and forms. What is read is fixed here, so that these are tests of the page alone."""
 
+import time
 from dataclasses import replace
 
 import openpyxl
@@ -8,6 +9,7 @@ from PIL import Image
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from digitpad.core.progress import Progress
 from digitpad.gui.read.column_menu import TypeDialog
 from digitpad.reading.documents.field_type import FieldType
 from digitpad.reading.documents.forms.form_file import save_form
@@ -132,3 +134,22 @@ def test_a_form_holds_typing_to_its_types_and_shows_the_writers_own_mistake(
         settle(window)
     QTest.qWait(0)
     assert listed(page) == [("007\n301\n30\n47", "sum is wrong")]
+
+
+def test_another_way_is_chosen_in_mid_batch(window, page, tmp_path, monkeypatch):
+    read_page = intake.read_page
+
+    def endless_if_plain(file, number, method, model, watch):
+        while not method.tables:
+            watch(Progress("", 0))
+            time.sleep(0.01)
+        return read_page(file, number, method)
+
+    monkeypatch.setattr(intake, "read_page", endless_if_plain)
+    Image.new("L", (400, 300), 240).save(tmp_path / "next.png")
+    page.open([tmp_path / "next.png"])
+    while not page.desk.opening:
+        QTest.qWait(0)
+        time.sleep(0.005)
+    as_table(page)
+    assert [each.is_plain for each in page.desk.sheets.in_order()] == [True, False]

@@ -201,6 +201,7 @@ def test_every_page_is_listed_and_cancelling_keeps_what_was_read(window, tmp_pat
         while not at_third.wait(0.005):
             QTest.qWait(0)
         press(window, "Ctrl+.")
+        assert not page.queue.busy and not page.strip.isVisible()
         settle(window)
     assert [text for text, _ in listed(page)] == ["7", "3"]
     assert [text for text, _ in listed(opened(window, tmp_path / "scans.pdf"))] == ["7", "3", "2"]

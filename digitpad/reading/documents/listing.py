@@ -1,1 +1,0 @@
-from digitpad.reading.documents.file_list import list_files, pages_in  # noqa: F401
