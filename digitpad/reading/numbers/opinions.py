@@ -17,8 +17,9 @@ Opinion = dict[str, float]
 """A probability for each text, with every comma as a point. An empty text is no number."""
 
 _OUR_FLOOR, _SECOND_FLOOR = 0.0005, 0.002  # for a text that one has not thought of: no veto
-_SECOND_WEIGHT = 0.8
-_UNSEEN_MARK = 0.6
+_SECOND_WEIGHT = 0.5
+_AGREES = 0.6
+_UNSEEN_MARK = 0.5
 
 
 def meaning(text: str) -> str:
@@ -42,9 +43,15 @@ def our_opinion(looks: Sequence[Sequence[Candidate]]) -> Opinion:
     )
 
 
-def second_opinion(reader: SecondReader, crops: Sequence[Image.Image]) -> Opinion:
-    beams = [beam_search(reader.symbols(crop)) for crop in crops]
-    return opinion_of((text, belief / len(crops)) for beam in beams for text, belief, _ in beam)
+def second_opinion(reader: SecondReader, crops: Sequence[Image.Image], ours: str) -> Opinion:
+    """It is shown the next crop only while it does not plainly agree with our text."""
+    beams = []
+    for crop in crops:
+        beams.append(beam_search(reader.symbols(crop)))
+        opinion = opinion_of((text, p / len(beams)) for beam in beams for text, p, _ in beam)
+        if opinion.get(ours, 0) > _AGREES:
+            break
+    return opinion
 
 
 def combined(ours: Opinion, second: Opinion) -> Opinion:

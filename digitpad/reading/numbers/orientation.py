@@ -15,7 +15,7 @@ _UPRIGHT = 0.97  # a page that looks upright with this probability is tried no o
 _WORTH_TRYING = 0.015
 _NO_VETO = 0.002
 _NOTHING = -6.0  # the legibility of a page with no writing
-_AS_IT_LIES = 1.5  # log-odds in favour of a page that has not been turned
+_AS_IT_LIES = 3.0  # log-odds in favour of a page that has not been turned
 _WORTH_STRAIGHTENING = 9  # degrees: each line follows a smaller tilt by itself
 
 

@@ -27,8 +27,9 @@ from digitpad.reading.numbers.words import WHOLE_LINE, Word, spelt, split
 
 _FIRST_LOOK = 0.95, 0.13  # how far a strip is stretched, and the room above and below
 _CLOSER_LOOKS = (1.2, 0.2), (0.85, 0.08)
-_SETTLED = 0.9995  # a first look that is surer than this gets no other
-_BEYOND_DOUBT = 0.998  # and looks that are surer than this, no second reader
+_SETTLED = 0.9995, 0.995  # after one look, and after two: surer than this, there is no other
+_BEYOND_DOUBT = 0.997  # surer than this, there is no second reader
+_NOTHING_THERE = 0.98
 _NO_NUMBER = 0.4  # the weight of that answer: people bring numbers
 _BAR = 0.8  # the belief that an upright line as tall as the digits beside it is one of them
 _INK = 0.35  # of a strip's darkest ink
@@ -61,8 +62,10 @@ class Run:
         found = _completed(self.image, self.found, self.light)
         return self._look(found, *_FIRST_LOOK)
 
-    def _look(self, found: Found, stretch: float, room: float) -> Look:
-        look = look_at(cut_strip(self.image, found.boxes, self.light, stretch, room), found)
+    def _look(self, found: Found, stretch: float, room: float, closely: bool = False) -> Look:
+        look = look_at(
+            cut_strip(self.image, found.boxes, self.light, stretch, room), found, closely
+        )
         return replace(look, candidates=[each.between(*self._limits) for each in look.candidates])
 
     @cached_property
@@ -82,14 +85,16 @@ class Run:
         looks = [[each.between(word.left, word.right) for each in self.first.candidates]]
         found = self._found_in(word, looks[0][0])
         ours = our_opinion(looks)
-        if max(ours.values()) < _SETTLED and ours.get("", 0) < 0.98:
-            for stretch, room in _CLOSER_LOOKS:
-                look = self._look(found, stretch, room)
-                looks.append([each.between(word.left, word.right) for each in look.candidates])
+        for stretch, room in _CLOSER_LOOKS:
+            if max(ours.values()) > _SETTLED[len(looks) > 1] or ours.get("", 0) > _NOTHING_THERE:
+                break
+            look = self._look(found, stretch, room, closely=True)
+            looks.append([each.between(word.left, word.right) for each in look.candidates])
             ours = our_opinion(looks)
         opinion, readers = ours, []
         if second and max(ours.values()) < _BEYOND_DOUBT and ours.get("", 0) < 0.9:
-            readers = [ours, second_opinion(second, self._crops(word, found, looks[0][0], alone))]
+            crops = self._crops(word, found, looks[0][0], alone)
+            readers = [ours, second_opinion(second, crops, _likeliest(ours))]
             opinion = combined(*readers)
         candidates = [each for look in looks for each in look]
         return self._verdict(word, candidates, found, opinion, *readers)
@@ -130,9 +135,9 @@ class Run:
         top, bottom = boxes[:, 1].min() - 0.2 * height, boxes[:, 3].max() + 0.2 * height
         box = np.clip([left, top, right, bottom], 0, self.image.size * 2).round()
         box[2:] = np.maximum(box[2:], box[:2] + 1)
-        crops = [self.image.crop(tuple(box))]
+        crops = [ImageOps.autocontrast(self.image.crop(tuple(box)), 0.5)]
         if alone and self.image.height < 4 * height:
-            crops.append(self.image)
+            crops.insert(0, self.image)
         return [ImageOps.invert(crop) if self.light else crop for crop in crops]
 
     def _doubt(self, text: str, boxes: np.ndarray, word: Word) -> tuple[str, str, float] | None:

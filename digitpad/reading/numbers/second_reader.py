@@ -25,9 +25,9 @@ class SecondReader:
     def __init__(self, path: Path) -> None:
         self._network = Network(path)
 
-    def symbols(self, image: Image.Image, stretch: float = 1.0) -> np.ndarray:
+    def symbols(self, image: Image.Image) -> np.ndarray:
         """(frames, SYMBOLS): its probabilities, folded onto those of our own reader."""
-        out = self._probabilities(image, stretch)
+        out = self._probabilities(image)
         folded = out[:, : len(_CHARACTERS) + 1] @ _folding()
         folded[:, 0] += out[:, -1]
         folded[:, SYMBOLS.index(LETTERS)] += (1 - folded.sum(axis=1)).clip(0)
@@ -35,15 +35,15 @@ class SecondReader:
 
     def words(self, image: Image.Image) -> tuple[str, float]:
         """A line in Latin letters, and the probability of its least certain character."""
-        out = self._probabilities(image, 1.0)
+        out = self._probabilities(image)
         best = out.argmax(axis=1)
         frames = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
         known = dict(enumerate(_CHARACTERS, 1)) | {out.shape[1] - 1: " "}
         text = "".join(known.get(index, " ") for index in best[frames].tolist())
         return " ".join(text.split()), float(out.max(axis=1)[frames].min(initial=1))
 
-    def _probabilities(self, image: Image.Image, stretch: float) -> np.ndarray:
-        width = _FRAME * math.ceil(stretch * _HEIGHT * image.width / image.height / _FRAME)
+    def _probabilities(self, image: Image.Image) -> np.ndarray:
+        width = _FRAME * math.ceil(_HEIGHT * image.width / image.height / _FRAME)
         size = min(max(width, 2 * _FRAME), _WIDEST), _HEIGHT
         grey = np.asarray(image.resize(size, Image.Resampling.BICUBIC), np.float32) / 127.5 - 1
         return self._network.run(np.tile(grey, (1, 3, 1, 1)))[0][0]

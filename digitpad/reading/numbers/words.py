@@ -12,7 +12,7 @@ from digitpad.reading.numbers.networks import LETTERS, MARKS, PRINT, SIGN, SPANS
 from digitpad.reading.numbers.surroundings import Surroundings, Wall
 
 _NUMBER = re.compile(r"-?[.,]?[0-9](?:.*[0-9])?")
-_TWO_DECIMALS = re.compile(r"([.,])(?=([0-9]{3,})\1(?![0-9]{3}))")  # as in 3.952.66
+_TWO_DECIMALS = re.compile(r"([.,])(?=([0-9]{3,})\1[0-9]{1,2}(?![0-9]))")  # as in 3.952.66
 _CROWDED = 0.7
 _APART = 0.3  # heights of clear paper that part a number from a word or a struck-out one
 _BY_A_RULE, _IN_BOXES = 0.85, 0.01  # the chance that a wall parts two digits
@@ -96,5 +96,5 @@ def spelt(symbols: str) -> tuple[str, list[int], float]:
         start += 1  # as in No.5
     places = [at for at in range(start, number.end()) if symbols[at] not in SPANS + SIGN]
     is_broken = len(places) < number.end() - start
-    trust = 0.3 if is_broken or LETTERS in symbols else 0.5 if SPOILT in symbols else 1.0
+    trust = 0.15 if is_broken or LETTERS in symbols else 0.5 if SPOILT in symbols else 1.0
     return "".join(symbols[at] for at in places), places, trust
