@@ -67,7 +67,7 @@ def main(folder):
     print(f"memory for {PAGES // 10} and {PAGES} pages: {peaks[0]:.0f} and {peaks[1]:.0f} MB")
     waits = []
     for path in stack_of(numbers, 1, folder / "1.pdf"), long:
-        command = [sys.executable, "-m", "digitpad", "read", path]
+        command = [sys.executable, "-m", "digitpad", "read", "--jobs", "1", path]
         start = time.perf_counter()
         with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
             process.stdout.readline()

@@ -29,7 +29,7 @@ from digitpad.reading.documents.page_reader import PageReader, page_name
 from digitpad.reading.numbers import second_reader_file
 from digitpad.reading.numbers.result import Box
 
-_WORTH_SHARING = 2.0  # seconds of work: a new process takes about one to start
+_WORTH_SHARING = 3.0  # seconds of work: a new process takes over one to start
 _WARMING_UP = 0.8  # seconds of a first page that go in loading the readers
 _CALL_SECONDS, _MOST_IN_A_CALL = 0.12, 32  # small pictures travel to a worker together
 
