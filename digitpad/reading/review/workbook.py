@@ -30,15 +30,16 @@ def _fill(sheet: Any, worksheet: Worksheet, style: Any) -> None:
     columns = list(zip(*rows, strict=True))
     numeric = [any(entry.value is not None for entry in column) for column in columns]
     filtered = not worksheet.notes
-    indent = 2 if filtered else 1
+    # Room after a number parts it from the text beside it, and clears a filter's arrow.
+    # LibreOffice draws a right indent unevenly, so it is part of the number's format.
+    padding = "_0_0" if filtered else ""
     for row, entries in enumerate(rows):
         for column, entry in enumerate(entries):
-            # The indent parts a number from the text beside it, and clears a filter's arrow.
-            on_right = numeric[column] if row < heading_rows else entry.value is not None
-            side = {"align": "right", "indent": indent} if on_right else {"align": "left"}
-            looks = _looks(entry) | side
+            looks = _looks(entry, padding)
             if row < heading_rows:
                 looks |= {"bold": True, "bottom": int(row == heading_rows - 1)}
+                if numeric[column] and entry.value is None:
+                    looks |= {"align": "right", "num_format": f"@{padding}"}
             if entry.value is not None:
                 sheet.write_number(row, column, entry.value, style(**looks))
             elif entry.text:  # `write` would take some texts for formulas
@@ -51,21 +52,19 @@ def _fill(sheet: Any, worksheet: Worksheet, style: Any) -> None:
         sheet.write_string(row, 0, _printable(note), style(italic=True))
     for column, down in enumerate(columns):
         letters = max(len(line) for entry in down for line in entry.text.split("\n"))
-        sheet.set_column(column, column, min(max(letters + 2 * indent + 1, _NARROWEST), _WIDEST))
+        sheet.set_column(column, column, min(max(letters + len(padding) + 2, _NARROWEST), _WIDEST))
     sheet.freeze_panes(heading_rows, 0)
     sheet.fit_to_pages(1, 0)
     if filtered:
         sheet.autofilter(0, 0, len(rows) - 1, len(columns) - 1)
 
 
-def _looks(entry: Entry) -> dict[str, Any]:
+def _looks(entry: Entry, padding: str) -> dict[str, Any]:
     looks: dict[str, Any] = {"bg_color": _UNCHECKED_SHADE} if entry.unchecked else {}
     if entry.value is None:
         # Without the wrap, 4096 over 2517 shows as one number.
         return looks | ({"text_wrap": True} if "\n" in entry.text else {})
-    if entry.decimals:
-        return looks | {"num_format": f"0.{'0' * entry.decimals}"}
-    return looks | ({"num_format": "0"} if abs(entry.value) >= 1e11 else {})  # not 1.23E+11
+    return looks | {"num_format": f"0.{'0' * entry.decimals}".rstrip(".") + padding}
 
 
 def _printable(text: str) -> str:
