@@ -26,10 +26,10 @@ def slides(window) -> Iterator[tuple[str, Slide]]:
     window.show_page("Data")
     page = window.page("Data")
     page.picker.set_source("mnist")
-    page.tabs.setCurrentIndex(3)
+    page.browser.tabs.setCurrentIndex(3)
     for _ in range(2):  # the dataset, and then its components
         settle(window)
-    yield "slide-reconstructions", page.view.detail.slide()
+    yield "slide-reconstructions", page.browser.view.detail.slide()
 
 
 def sweep(window, algorithm, over, values, data, limit):

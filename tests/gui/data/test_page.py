@@ -30,18 +30,21 @@ def choose(chooser, text):
 
 
 def show(page, tab):
-    click(page.tabs, page.tabs.tabRect(tab).center())
+    click(page.browser.tabs, page.browser.tabs.tabRect(tab).center())
     settle(page.window())
-    return page.view
+    return page.browser.view
 
 
 def test_browse_by_digit_and_open_one_in_draw(window, page, qtbot):
     test = load_dataset("optdigits").test
-    assert len(page.view.grid.figure.images) == 3823
-    choose(page.part, "1,797 to test")
-    click(page.label.viewport(), page.label.visualItemRect(page.label.item(8)).center())
+    assert len(page.browser.view.grid.figure.images) == 3823
+    choose(page.browser.part, "1,797 to test")
+    click(
+        page.browser.label.viewport(),
+        page.browser.label.visualItemRect(page.browser.label.item(8)).center(),
+    )
     settle(window)
-    grid, sevens = page.view.grid, test.images[test.labels == 7]
+    grid, sevens = page.browser.view.grid, test.images[test.labels == 7]
     assert np.array_equal(grid.figure.images, sevens)
     with qtbot.waitSignal(window.state.digit_opened) as opened:
         click(grid.viewport(), grid.picture_rect(2).center())
@@ -69,7 +72,7 @@ def test_centring_and_an_empty_dataset(window, page):
     view = show(page, 2)
     assert [len(card.view.figure.images) for card in view.means] == [10] * 3
     choose(page.picker.chooser, "mine")
-    assert page.empty.isVisible() and "taught" in page.empty.text.text()
+    assert page.browser.empty.isVisible() and "taught" in page.browser.empty.text.text()
     assert not page.export_button.isEnabled() and not page.delete_button.isEnabled()
 
 
@@ -90,7 +93,7 @@ def test_drop_settle_import_train_and_delete(window, page, tmp_path):
     settle(window)
     path.unlink()
     assert page.picker.source() == "<b>4 & 5" and not preview.isVisible()
-    assert np.array_equal(page.view.grid.figure.images, shown.images)
+    assert np.array_equal(page.browser.view.grid.figure.images, shown.images)
     assert train(window, "naive-bayes", "<b>4 & 5").model.origin.data == "<b>4 & 5"
 
     window.show_page("Data")
