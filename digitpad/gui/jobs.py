@@ -12,11 +12,13 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 from digitpad.core import loading
 from digitpad.core.errors import DigitpadError
 from digitpad.core.progress import Cancelled, Progress, Watch
+from digitpad.gui.runaway import interrupt_user_code
 
 Work = Callable[[Watch], Any]
 """A plain function of a watcher. It must touch no widget."""
 
 _FIRST_NEWS_MS, _NEWS_MS = 30, 125  # news slows to this pace, as showing it takes from the work
+_PATIENCE_SECONDS = 0.1  # for cancelled work to stop by itself
 _STACK_BYTES = 8 << 20  # OpenBLAS overflows the default on macOS
 
 
@@ -50,13 +52,15 @@ class _Worker(QThread):
         self.news: deque[Progress] = deque()
         self.unpaused = threading.Event()
         self.unpaused.set()
-        self.cancelling = False
+        self.ident = 0
+        self.cancelled_at: float | None = None
         self.resting_until = 0.0
         self.outcome: tuple[str, Any] | None = None
 
     def run(self) -> None:
         work, self._work = self._work, None
         assert work is not None
+        self.ident = threading.get_ident()
         try:
             self.outcome = "succeeded", work(self._watch)
         except Cancelled:
@@ -71,7 +75,7 @@ class _Worker(QThread):
         if (rest := self.resting_until - monotonic()) > 0:
             sleep(rest)
         self.unpaused.wait()
-        if self.cancelling:
+        if self.cancelled_at is not None:
             raise Cancelled
 
 
@@ -92,6 +96,7 @@ class Job(QObject):
         self._worker.finished.connect(self.finish)
         self._timer = QTimer(self, interval=_FIRST_NEWS_MS)
         self._timer.timeout.connect(self._pass_news)
+        self._timer.timeout.connect(self._insist)
 
     def start(self) -> None:
         self.running = True
@@ -99,7 +104,7 @@ class Job(QObject):
         self._timer.start()
 
     def set_paused(self, paused: bool) -> None:
-        if paused and not self._worker.cancelling:
+        if paused and self._worker.cancelled_at is None:
             self._worker.unpaused.clear()
         else:
             self._worker.unpaused.set()
@@ -109,9 +114,15 @@ class Job(QObject):
         self._worker.resting_until = monotonic() + seconds
 
     def cancel(self) -> None:
-        """Stop the work at its next report. Work that makes none runs to its end."""
-        self._worker.cancelling = True
+        """Stop the work at its next report. If it makes none, only a user's own code is stopped."""
+        if self._worker.cancelled_at is None:
+            self._worker.cancelled_at = monotonic()
         self._worker.unpaused.set()
+        self._insist()
+
+    def wait(self, milliseconds: int) -> bool:
+        """Whether its thread has ended by then."""
+        return self._worker.wait(milliseconds)
 
     def finish(self) -> None:
         """Wait for the thread, and announce how it ended."""
@@ -128,6 +139,12 @@ class Job(QObject):
             getattr(self, how).emit(result)
         self.ended.emit()
         self.deleteLater()
+
+    def _insist(self) -> None:
+        since = self._worker.cancelled_at
+        overdue = since is not None and monotonic() - since > _PATIENCE_SECONDS
+        if overdue and self._worker.outcome is None:  # after that, its number may be another's
+            interrupt_user_code(self._worker.ident)
 
     def _pass_news(self) -> None:
         self._timer.setInterval(min(2 * self._timer.interval(), _NEWS_MS))
@@ -166,7 +183,8 @@ class Jobs(QObject):
         while self.running:
             for job in self.running:
                 job.cancel()
-            self.running[0].finish()
+            if self.running[0].wait(_NEWS_MS):
+                self.running[0].finish()
 
     def _forget_ended(self) -> None:
         self.running = [job for job in self.running if job.running]
@@ -199,6 +217,10 @@ class Lane:
         """Drop what waits and cancel what runs. Neither is heard from again."""
         self._waiting.clear()
         self._wanted = False
+        self.skip()
+
+    def skip(self) -> None:
+        """Cancel what runs, and go on to what waits."""
         if self._job is not None:
             self._job.cancel()
 

@@ -8,7 +8,7 @@ from digitpad.core.errors import DigitpadError
 from digitpad.core.progress import Watch
 from digitpad.core.user_code import load_code, unload_code
 from digitpad.gui.jobs import explain
-from digitpad.gui.state import AppState
+from digitpad.gui.state import AppState, FileVersion, file_version
 
 _KEY = "own-code"
 
@@ -20,7 +20,8 @@ class OwnCode(QObject):
         """Make it before the models load: some may need these algorithms."""
         super().__init__(state)
         self._state = state
-        self._versions: dict[Path, tuple[int, int] | None] = {}
+        self._versions: dict[Path, FileVersion] = {}
+        self._running: Path | None = None
         for name in state.recall(_KEY, list[str]()):
             self._load(Path(str(name)), quietly=True)
         state.looking.timeout.connect(self._reload_saved)
@@ -38,6 +39,7 @@ class OwnCode(QObject):
             self._state.code_changed.emit()
             self._state.tell(f"Closed {path.name}.")
 
+        self._stop_running(path)
         del self._versions[path]
         self._remember()
         self._state.files.add(lambda watch: unload_code(path), closed)
@@ -47,15 +49,18 @@ class OwnCode(QObject):
 
     def _reload_saved(self) -> None:
         for path, version in list(self._versions.items()):
-            if _version(path) not in (version, None):  # an editor may remove it for a moment
+            if file_version(path) not in (version, None):  # an editor may remove it for a moment
                 self._load(path)
 
     def _load(self, path: Path, quietly: bool = False) -> None:
         def load(watch: Watch) -> list[type] | str:
+            self._running = path
             try:
                 return load_code(path)
             except DigitpadError as error:
                 return explain(error)
+            finally:
+                self._running = None
 
         def loaded(kinds: list[type] | str) -> None:
             if isinstance(kinds, str):
@@ -67,13 +72,10 @@ class OwnCode(QObject):
                 self._state.tell(f"{path.name} is ready on Train and Compare: {names}.")
                 self._state.retry_models()
 
-        self._versions[path] = _version(path)
+        self._stop_running(path)
+        self._versions[path] = file_version(path)
         self._state.files.add(load, loaded)
 
-
-def _version(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+    def _stop_running(self, path: Path) -> None:
+        if self._running == path:  # that version may never end
+            self._state.files.skip()

@@ -21,8 +21,17 @@ from digitpad.model.model import Model
 from digitpad.reading.digit.canvas_ink import Digit
 
 Value = TypeVar("Value")
+FileVersion = tuple[int, int] | None
 
 _LOOK_MS = 700  # between looks for files that another program has saved
+
+
+def file_version(path: Path) -> FileVersion:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 @dataclass(eq=False)
@@ -32,6 +41,7 @@ class Kept:
     model: Model
     path: Path | None = None  # None: built in, or it could not be saved
     built_in: bool = False
+    version: FileVersion = None  # of its file, as this window last read or wrote it
 
     @property
     def name(self) -> str:
@@ -75,7 +85,7 @@ class AppState(QObject):
         self.files = Lane(self.jobs)  # in order, so that a rename never brings back a deleted file
         self._refused: set[Path] = set()  # model files that would not open, and have been named
         self.looking = QTimer(self, interval=_LOOK_MS)
-        self.looking.timeout.connect(self._load_new_models)
+        self.looking.timeout.connect(self._follow_model_files)
         self._settings = QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat, self)
 
     def tell(self, text: str) -> None:
@@ -145,7 +155,7 @@ class AppState(QObject):
         """The built-in model at once, and the user's as they load or another program adds them."""
         if model := self.attempt(store.built_in_model):
             self._list(Kept(model, built_in=True))
-        self._load_new_models()
+        self._follow_model_files()
         self.looking.start()
 
     def choose(self, kept: Kept | None) -> None:
@@ -161,7 +171,7 @@ class AppState(QObject):
                 path, named = store.store(model)
             except DigitpadError as error:
                 return Kept(model), error
-            return Kept(named, path), None
+            return Kept(named, path, version=file_version(path)), None
 
         def saved(outcome: tuple[Kept, DigitpadError | None]) -> None:
             kept, error = outcome
@@ -176,16 +186,25 @@ class AppState(QObject):
 
     def update(self, kept: Kept, model: Model) -> None:
         """Put a changed model, such as one with a cluster renamed, in the place of the old."""
+
+        def save(watch: Watch) -> None:
+            if kept.path and kept in self.models:
+                kept.model.save(kept.path)
+                kept.version = file_version(kept.path)
+
         self._swap(kept, model)
-        if path := kept.path:
-            self.files.add(lambda watch: kept.model.save(path) if kept in self.models else None)
+        self.files.add(save)
 
     def rename(self, kept: Kept, name: str) -> None:
+        def rename(path: Path, watch: Watch) -> Model:
+            model, kept.version = store.rename(path, name), file_version(path)
+            return model
+
         def renamed(model: Model) -> None:
             self._swap(kept, replace(kept.model, name=model.name))
 
-        if path := kept.path:
-            self.files.add(lambda watch: store.rename(path, name), renamed)
+        if kept.path:
+            self.files.add(partial(rename, kept.path), renamed)
         elif name.strip():
             self._swap(kept, replace(kept.model, name=name.strip()))
 
@@ -193,24 +212,26 @@ class AppState(QObject):
         self.files.add(lambda watch: kept.model.save(path), lambda _: self.tell(f"Saved {path}."))
 
     def delete(self, kept: Kept) -> None:
-        def unlist(_: object) -> None:
-            self.models = [other for other in self.models if other is not kept]
-            if self.current is kept:
-                self.choose(self.models[0] if self.models else None)
-            self.models_changed.emit()
-
         path = kept.path
-        self.files.add(lambda watch: store.delete(path) if path else None, unlist)
+        self.files.add(
+            lambda watch: store.delete(path) if path else None, lambda _: self._unlist(kept)
+        )
 
     def retry_models(self) -> None:
         """Open again, and without a word, those that may have lacked the user's own algorithm."""
         if refused := sorted(self._refused - {kept.path for kept in self.models}):
             self.files.add(partial(_load_stored, refused), news=self._list_loaded)
 
-    def _load_new_models(self) -> None:
+    def _follow_model_files(self) -> None:
+        """Another program may add, change or delete them."""
         if self.files.busy and self.looking.isActive():  # a file of ours may not be listed yet
             return
-        known = self._refused | {kept.path for kept in self.models}
+        known = set(self._refused)
+        for kept in self.models:
+            if kept.path and (version := file_version(kept.path)) is None:
+                self._unlist(kept)
+            elif kept.path and version == kept.version:
+                known.add(kept.path)
         if new := [path for path in sorted((home() / "models").glob("*.npz")) if path not in known]:
             self.files.add(partial(_load_stored, new), self._refuse, self._list_loaded)
 
@@ -230,17 +251,30 @@ class AppState(QObject):
         if self.current is None:
             self.choose(self.models[0])
 
+    def _unlist(self, kept: Kept) -> None:
+        self.models = [other for other in self.models if other is not kept]
+        if self.current is kept:
+            self.choose(self.models[0] if self.models else None)
+        self.models_changed.emit()
+
     def _list_loaded(self, news: list[Progress]) -> None:
-        if loaded := [each.partial for each in news if isinstance(each.partial, Kept)]:
-            listed = {kept.path for kept in self.models}
-            self._list(*(kept for kept in loaded if kept.path not in listed))
+        loaded = {
+            each.partial.path: each.partial for each in news if isinstance(each.partial, Kept)
+        }
+        for kept in self.models:
+            if changed := loaded.pop(kept.path, None):
+                kept.version = changed.version
+                self._swap(kept, changed.model)
+        if loaded:
+            self._list(*loaded.values())
 
 
 def _load_stored(paths: list[Path], watch: Watch) -> dict[Path, DigitpadError]:
     errors = {}
     for index, path in enumerate(paths):
+        version = file_version(path)
         try:
-            kept = Kept(Model.load(path), path)
+            kept = Kept(Model.load(path), path, version=version)
         except DigitpadError as error:
             errors[path] = error
         else:

@@ -1,4 +1,5 @@
-from tests.gui.driving import SEVEN, draw, message, press, settle, text_of, train
+from digitpad.core.user_code import unload_code
+from tests.gui.driving import SEVEN, draw, message, press, settle, start_training, text_of, train
 from tests.gui.dropping import drop
 
 CODE = """
@@ -57,3 +58,23 @@ def test_a_file_is_opened_drawn_to_remembered_and_reloaded(open_window, tmp_path
     assert text_of(window, "verdict") == "7"
     window.own_code.close(path)
     settle(window)
+
+
+def test_an_endless_loop_gives_way_to_a_correction_to_cancel_and_to_closing(
+    window, qtbot, tmp_path, request
+):
+    path, looping = tmp_path / "homework.py", tmp_path / "looping"
+    loop = f"while True: open({str(looping)!r}, 'a').close()"
+    request.addfinalizer(lambda: unload_code(path))
+    path.write_text(loop)
+    window.own_code.open(path)
+    qtbot.waitUntil(looping.exists)
+    save(window, path, CODE.replace("report):", f"report):\n        {loop}"))
+    assert "is ready" in message(window)
+    for stop in (lambda: press(window, "Ctrl+."), window.close):
+        looping.unlink()
+        start_training(window, "means")
+        qtbot.waitUntil(looping.exists)
+        stop()
+        settle(window)
+        assert len(window.state.models) == 1

@@ -11,7 +11,7 @@ import digitpad
 from digitpad.gui import theme
 from digitpad.gui.guides import GUIDES
 from digitpad.gui.page import PAGES
-from digitpad.model.store import store
+from digitpad.model.store import rename, store
 from tests.gui.driving import answer_dialog, message, press, settle, train
 
 
@@ -39,6 +39,23 @@ def test_a_model_trained_elsewhere_appears_once_and_is_not_chosen(window, qtbot)
     assert window.state.models[2].subject.endswith(
         "(shrinkage=0.5) after pca:9, on 3,823 samples of optdigits"
     )
+
+
+def test_a_model_that_another_program_renames_or_deletes_is_followed(window):
+    def look():
+        window.state.looking.timeout.emit()
+        settle(window)
+        return [kept.name for kept in window.state.models]
+
+    kept = train(window, "naive-bayes")
+    window.state.rename(kept, "ours")
+    settle(window)
+    model = kept.model
+    assert look() == ["built-in", "ours"] and kept.model is model
+    rename(kept.path, "renamed elsewhere")
+    assert look() == ["built-in", "renamed elsewhere"] and window.state.current is kept
+    kept.path.unlink()
+    assert look() == ["built-in"] and window.state.current.built_in
 
 
 def test_damaged_files_do_not_stop_the_start(open_window, home):
