@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from digitpad.core.figures import Evidence, Layers, Race
+from digitpad.gui.theme import blend, colours
 from digitpad.gui.widgets.layers_view import Unit
 from tests.gui.driving import LEFT, SEVEN, click, draw, press, settle, text_of, train
 
@@ -40,6 +41,18 @@ def test_pointing_at_a_unit_lights_just_the_cells_that_can_move_it(window):
         assert (view.figure.layers[1].activations[unit[1:]] != pytest.approx(maps.max())) == moves
     QTest.keyClick(view, Qt.Key.Key_Right)
     assert view.unit.layer == 2
+
+
+def test_the_answer_has_the_longest_bar_though_most_scores_are_negative(window):
+    view = look_inside(window).view
+    layer, picture = len(view.figure.layers) - 1, view.grab().toImage()
+    scores, lengths = view.figure.layers[layer].activations, []
+    bar_colours = [blend(colours().card, colours().accent, share).rgb() for share in (0.5, 1)]
+    for index in range(len(scores)):
+        area = view.unit_rect(Unit(layer, index)).toRect()
+        line = [picture.pixel(x, area.center().y()) for x in range(area.left(), area.right())]
+        lengths.append(np.isin(line, bar_colours).sum())
+    assert -scores.min() > scores.max() and np.argmax(lengths) == scores.argmax()
 
 
 def test_the_inside_follows_the_pen_and_closes_again(window, qtbot):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QFontMetrics, QGuiApplication
 from PySide6.QtTest import QTest
 
 from digitpad.core.errors import BadFile, BadSetting
@@ -61,6 +61,15 @@ def test_figures_save_as_titled_slides_in_png_and_svg(card, choose_file, tmp_pat
     words = "".join(ElementTree.parse(tmp_path / "figure.svg").getroot().itertext())
     assert figure.title in words and "<b>subject" in words
     assert card.view.size() == size
+
+
+@pytest.mark.parametrize("steps", [14, 30, 140])
+def test_the_numbers_under_a_narrow_plot_keep_apart(card, steps):
+    card.show_figure(Plot("Plot", "Step", "y", [Series("a", np.arange(steps))]))
+    axis, width = card.view.getAxis("bottom"), 250
+    spacing = min(spacing for spacing, _ in axis.tickValues(0.5, steps + 0.5, width)[:2])
+    widest = QFontMetrics(axis.style["tickFont"]).horizontalAdvance(str(steps))
+    assert widest + 4 < width * spacing / steps < width / 2
 
 
 def test_a_table_sorts_by_value_and_saves_as_shown(card, choose_file, tmp_path):

@@ -180,7 +180,9 @@ class ComparePage(Page):
     def _train_chosen(self) -> None:
         if run := self._parts()[1].chosen_run():
             job = self.state.jobs.run(partial(run_training, run), self.state.keep)
-            job.succeeded.connect(lambda: self.state.tell("It is now the model in use."))
+            job.succeeded.connect(
+                lambda model: self.state.tell(f"'{model.name}' is trained. Try it on Draw.")
+            )
             self.strip.follow(job)
 
 

@@ -31,6 +31,7 @@ from digitpad.lab.views.standings import (
 )
 
 _LINES_OVER_TABLE = 5
+_MOST_FOR_WRITERS = 0.64  # of the lower cards' width
 _INVITATION = (
     "Which algorithm reads best?",
     "Every classifier that you tick is trained and tested on the same folds. Errors, times and "
@@ -173,6 +174,15 @@ class ComparisonResults(QWidget):
             self.plots.tabs.setCurrentIndex(0)
         self.chosen = chosen
         self.detail.show_row(self.standings, chosen, chosen.name)
+        self._fit_writers()
+
+    def _fit_writers(self) -> None:
+        """Their table has a column for each classifier, and the best must not be out of sight."""
+        if isinstance(table := self.plots.view, TableView):
+            whole = self.width() - PAD
+            wanted = min(table.least_width + 4 * scaled(PAD), round(_MOST_FOR_WRITERS * whole))
+            if wanted > self.plots.width():
+                self._lower.setSizes([wanted, whole - wanted])
 
 
 def _method(standings: Standings, like: Row) -> str:

@@ -48,7 +48,8 @@ class _Plots(FigureTabs):
     def slide(self) -> Slide:
         title = self.view.figure.title
         title = self._titles.get(title, title)
-        return Slide(self.view, self.font(), title, self.subject, self._verdict)
+        subject = f"{self.subject} · lines show one SD"
+        return Slide(self.view, self.font(), title, subject, self._verdict)
 
 
 class SweepResults(QWidget):

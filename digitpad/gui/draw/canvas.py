@@ -174,7 +174,7 @@ class Canvas(QWidget, Picture):
             self._paint_boxes(painter, self._placing(), self.height())
             if not self.content and not self._wet:
                 font = painter.font()
-                font.setPixelSize(max(self.height() // 16, 12))
+                font.setPixelSize(max(min(self.height() // 16, self.width() // 26), 12))
                 painter.setFont(font)
                 painter.setPen(QColor(colours().muted))
                 prompt = self._prompt or "Write a digit or a number here"

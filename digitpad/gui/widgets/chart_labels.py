@@ -22,6 +22,16 @@ class Axis(pg.AxisItem):
         largest = max(map(abs, values), default=0)
         return [_short(value, largest) for value in values]
 
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        """pyqtgraph's finer level is left out where its numbers would run into each other."""
+        levels = super().tickSpacing(low, high, size)
+        if self.orientation != "bottom" or len(levels) < 2:
+            return levels
+        spacing = levels[1][0]
+        ends = self.tickStrings([spacing * round(end / spacing) for end in (low, high)], 1, spacing)
+        room = max(map(QFontMetrics(self.style["tickFont"]).horizontalAdvance, ends)) + scaled(GAP)
+        return levels if size * spacing / abs(high - low) >= room else levels[:1]
+
     def logTickValues(
         self, low: float, high: float, size: float, standard: object
     ) -> list[tuple[float, list[float]]]:

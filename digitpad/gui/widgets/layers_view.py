@@ -125,7 +125,10 @@ class LayersView(Painted):
         for index, (layer, tiles) in enumerate(zip(self.figure.layers, tilings, strict=True)):
             count, *shape = layer.activations.shape
             kind = f"{count} × {shape[0]}×{shape[1]}" if shape else f"{count} units"
-            self._head(painter, columns[index], layer.name, "" if layer.captions else kind)
+            if layer.captions:
+                low = _bar_values(layer)[1]
+                kind = f"from {low:.1f}".replace("-", "−") if low else ""
+            self._head(painter, columns[index], layer.name, kind)
             (_paint_bars if layer.captions else _paint_maps)(painter, layer, tiles)
             if tiles.enlarged is not None:
                 maps = layer.activations
@@ -261,10 +264,15 @@ def _paint_maps(painter: QPainter, layer: Layer, tiles: _Tiles) -> None:
         )
 
 
+def _bar_values(layer: Layer) -> tuple[np.ndarray, float]:
+    """With where the bars start. From zero, the least likely answer could have the longest."""
+    low = float(layer.activations[np.isfinite(layer.activations)].min(initial=0))
+    return np.nan_to_num(layer.activations, nan=low, neginf=low), low
+
+
 def _paint_bars(painter: QPainter, layer: Layer, tiles: _Tiles) -> None:
-    """Each bar starts at zero, so a negative score points left."""
-    theme, values = colours(), np.nan_to_num(layer.activations, neginf=0)
-    low, high = min(values.min(), 0), max(values.max(), 0)
+    theme, (values, low) = colours(), _bar_values(layer)
+    span = float(values.max()) - low or 1
     longest = max(map(painter.fontMetrics().horizontalAdvance, layer.captions))
     names = min(longest + GAP, tiles.place.width() / 2)
     for index, (name, value) in enumerate(zip(layer.captions, values.tolist(), strict=True)):
@@ -272,7 +280,6 @@ def _paint_bars(painter: QPainter, layer: Layer, tiles: _Tiles) -> None:
         if best or area.height() >= 0.8 * painter.fontMetrics().height():
             write(painter, QRectF(area.topLeft(), QSizeF(names, area.height())), name, strong=best)
         track = area.adjusted(names, area.height() / 8, 0, -area.height() / 8)
-        start, end = (track.width() * (at - low) / ((high - low) or 1) for at in sorted((0, value)))
         painter.fillRect(track, blend(theme.card, theme.line, 0.45))
-        bar = QRectF(track.left() + start, track.top(), end - start, track.height())
+        bar = QRectF(track.topLeft(), QSizeF(track.width() * (value - low) / span, track.height()))
         painter.fillRect(bar, blend(theme.card, theme.accent, 1 if best else 0.5))

@@ -173,6 +173,7 @@ class TableView(Sheet):
         self.items.setHorizontalHeaderLabels(list(self.figure.columns))
         for column in range(len(self.figure.columns)):
             numbers = any(not isinstance(row[column], str | None) for row in self.figure.rows)
+            numbers = numbers or any(self.figure.formats[column : column + 1])  # none there yet
             bars = self.itemDelegateForColumn(column) is not None
             right = numbers or bars or column > self.last_on_left
             self.items.horizontalHeaderItem(column).setTextAlignment(_RIGHT if right else _LEFT)
@@ -222,9 +223,9 @@ def _longest_text(figure: Table, column: int) -> str:
 
 
 def _on_two_lines(text: str) -> str:
-    spaces = [index for index, letter in enumerate(text) if letter == " "]
-    cut = min(spaces, key=lambda index: abs(2 * index - len(text)), default=None)
-    return text if cut is None else f"{text[:cut]}\n{text[cut + 1 :]}"
+    breaks = [index for index, letter in enumerate(text[:-1], 1) if letter in " :,="]
+    cut = min(breaks, key=lambda index: abs(2 * index - 1 - len(text)), default=None)
+    return text if cut is None else f"{text[:cut].rstrip()}\n{text[cut:].lstrip()}"
 
 
 class _ShareBar(QStyledItemDelegate):

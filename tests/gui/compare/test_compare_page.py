@@ -104,7 +104,7 @@ def test_rows_appear_as_they_finish_and_cancelling_keeps_them(window, qtbot, pag
 
     monkeypatch.setattr(page_module, "compare", stalling_after_one_row)
     click(page.run_button)
-    qtbot.waitUntil(page.results.table.isVisible, timeout=60_000)
+    qtbot.waitUntil(page.results.table.isVisible)
     click(page.strip.cancel_button)
     settle(window)
     assert [row[0] for row in page.results.table.figure.rows] == ["lda"]
@@ -171,7 +171,7 @@ def test_homework_is_marked_by_writer_and_follows_its_file(window, page, tmp_pat
     train.settings.editors["sharpness"].set_value(3)
     click(page.form.algorithms.settings_buttons["nearest"])
     dialog = page.findChild(SettingsDialog)
-    dialog.preparation.set_prep("pca:2")
+    dialog.preparation.set_prep("binarise:100,pca:2")
     click(dialog.version_button)
     data = replace(
         load_dataset("optdigits").limited(90), test=None, writers=np.array([*"abc"] * 30)
@@ -182,7 +182,8 @@ def test_homework_is_marked_by_writer_and_follows_its_file(window, page, tmp_pat
     tick(page.form.algorithms.boxes["kmeans"])
     results = run(window, page)
     writers = results.plots.view.figure
-    assert writers.columns[-2:] == ["nearest", "nearest:prep=pca:2"]
+    assert writers.columns[-2:] == ["nearest", "nearest:prep=binarise:100,pca:2"]
+    assert results.plots.view.horizontalScrollBar().maximum() == 0
     assert [row[:2] for row in writers.rows] == [[name, 30] for name in "abc"]
     assert np.mean([row[-1] for row in writers.rows]) == pytest.approx(
         results.table.figure.rows[-1][1]
