@@ -3,14 +3,14 @@
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from digitpad.gui.draw.examples import example
 from tests.gui.driving import settle, train
 
 
 def save_slides(window, folder):
-    """Leaves the window as it was, but for two more models."""
+    """Gives their paths. Leaves the window as it was, but for two more models."""
+    paths = []
     page, built_in = window.page("Draw"), window.state.models[0]
     knn = train(window, "knn", "mnist16", 10_000)
     spiking = train(window, "spiking", "mnist", 5000, neurons=100)
@@ -20,9 +20,9 @@ def save_slides(window, folder):
         window.state.choose(kept)
         page.canvas.show_content(example(digit, np.random.default_rng(5)))
         settle(window)
-        path = Path(folder) / f"inside-{name}.png"
-        page.inside.slide().save(path)
-        Image.open(path).convert("RGB").save(path, optimize=True)
+        paths.append(Path(folder) / f"inside-{name}.png")
+        page.inside.slide().save(paths[-1])
     page.look_inside(False)
     page.canvas.clear()
     window.state.choose(built_in)
+    return paths

@@ -17,7 +17,10 @@ from digitpad.gui import app
 from digitpad.gui.draw.examples import example
 from digitpad.gui.widgets.dataset_picker import DatasetPicker
 from digitpad.ink.strokes import bounds
+from docs.inside_slides import save_slides
+from docs.lecture_slides import slides
 from tests.gui.driving import press, settle, train
+from tests.gui.read.paper import show_samples
 
 
 def write(window, digits, scale=1.0):
@@ -47,8 +50,7 @@ def scenes(window):
     press(window, "W")
     yield "number"
     window.set_theme("light")
-    window.show_page("Read")
-    press(window, "Ctrl+T")
+    show_samples(window)
     yield "read"
     window.show_page("Compare")
     window.page("Compare").findChild(DatasetPicker).set_source("optdigits", 1000)
@@ -56,6 +58,10 @@ def scenes(window):
     yield "compare"
     window.show_page("Data")
     yield "data"
+
+
+def shrink(path):
+    Image.open(path).convert("RGB").save(path, optimize=True)
 
 
 def main(folder=Path(__file__).parent / "images"):
@@ -71,7 +77,12 @@ def main(folder=Path(__file__).parent / "images"):
                 QTest.qWait(300)
             path = Path(folder) / f"{name}.png"
             window.grab().save(str(path))
-            Image.open(path).convert("RGB").save(path, optimize=True)
+            shrink(path)
+        for path in save_slides(window, folder):
+            shrink(path)
+        for name, slide in slides(window):
+            slide.save(path := Path(folder) / f"{name}.png")
+            shrink(path)
         window.close()
 
 
