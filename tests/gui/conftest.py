@@ -1,17 +1,28 @@
 """Every test gets a real window, and fails if it leaves a thread running."""
 
 import gc
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFileDialog
 
 from digitpad.gui.jobs import Job
+from digitpad.gui.widgets import banner
 from digitpad.gui.window import MainWindow
 
 
 @pytest.fixture
-def open_window(qtbot, qapp):
+def qtbot(qtbot):
+    """Its usual five seconds run out on a busy machine."""
+    for name in ("waitUntil", "waitSignal", "waitActive"):
+        setattr(qtbot, name, partial(getattr(qtbot, name), timeout=60_000))
+    return qtbot
+
+
+@pytest.fixture
+def open_window(qtbot, qapp, monkeypatch):
+    monkeypatch.setattr(banner, "_NEWS_MS", 600_000)  # or news could fade before it is read
     opened = []
 
     def open_window():

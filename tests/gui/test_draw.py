@@ -155,7 +155,7 @@ def test_a_slow_model_does_not_hold_up_the_pen(window, qtbot, monkeypatch):
     train(window, "naive-bayes")
     window.show_page("Draw")
     released, scores = threading.Event(), NaiveBayes.scores
-    monkeypatch.setattr(NaiveBayes, "scores", lambda *args: released.wait(9) and scores(*args))
+    monkeypatch.setattr(NaiveBayes, "scores", lambda *args: released.wait(60) and scores(*args))
     draw(window, FOUR)
     assert len(window.page("Draw").canvas.strokes()) == 2 and not text_of(window, "verdict")
     released.set()

@@ -41,7 +41,7 @@ def test_a_lane_keeps_order_and_forgets_what_was_replaced(window):
 def test_a_job_rests_at_its_next_report_and_then_goes_on(window, monkeypatch):
     asked, rests = threading.Event(), []
     monkeypatch.setattr(jobs, "sleep", rests.append)
-    job = window.state.jobs.run(lambda watch: asked.wait(9) and watch(Progress("Training", 0)))
+    job = window.state.jobs.run(lambda watch: asked.wait(60) and watch(Progress("Training", 0)))
     job.rest(60)
     asked.set()
     settle(window)
@@ -60,7 +60,7 @@ def test_a_job_is_never_stopped_while_it_loads_compiled_code(window):
     cancelled, reached = threading.Event(), []
 
     def work(watch):
-        cancelled.wait(9)
+        cancelled.wait(60)
         for stage in (loading.STAGE, "Training"):
             watch(Progress(stage, 0))
             reached.append(stage)

@@ -80,16 +80,16 @@ def test_pause_draw_resume_and_cancel(window, qtbot, endless):
     start_training(window, "naive-bayes")
     qtbot.waitUntil(lambda: len(endless) > 5)
     click(page.strip.pause_button)
-    qtbot.wait(100)
-    paused_at = len(endless)
+    at_most = len(endless) + 1  # it stops at its next report
     window.show_page("Draw")
     draw(window, SEVEN)
     qtbot.waitUntil(lambda: text_of(window, "verdict") == "7")
     window.show_page("Train")
-    assert len(endless) == paused_at
-    qtbot.waitUntil(lambda: len(page.results.curve.view.figure.series[0].y) == paused_at)
+    qtbot.waitUntil(lambda: len(page.results.curve.view.figure.series[0].y) == len(endless))
+    qtbot.wait(30)
+    assert len(endless) <= at_most
     click(page.strip.pause_button)
-    qtbot.waitUntil(lambda: len(endless) > paused_at)
+    qtbot.waitUntil(lambda: len(endless) > at_most)
     click(page.strip.cancel_button)
     settle(window)
     assert page.train_button.isVisible() and page.train_button.isEnabled()

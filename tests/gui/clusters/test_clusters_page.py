@@ -37,7 +37,7 @@ def test_the_empty_page_fills_itself_and_plays(window, qtbot, monkeypatch):
     monkeypatch.setattr(page_module, "_EXAMPLE_SAMPLES", 300)
     page = visit(window, "Clusters")
     click(page.example_button)
-    qtbot.waitUntil(lambda: page.replay.transport.playing, timeout=60_000)
+    qtbot.waitUntil(lambda: page.replay.transport.playing)
     assert page.replay.grid.isVisible() and page.kept is page.state.current
     first = page.kept
     click(page.again_button)

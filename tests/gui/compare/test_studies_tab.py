@@ -59,7 +59,7 @@ def test_a_study_is_cancelled_resumed_read_and_opened(
     assert str(out) in QGuiApplication.clipboard().text()
 
     click(page.run_button)
-    qtbot.waitUntil(lambda: any(out.glob("cells/*.npz")), timeout=60_000)
+    qtbot.waitUntil(lambda: any(out.glob("cells/*.npz")))
     press(window, "Ctrl+.")
     settle(window)
     stalls.clear()
