@@ -22,6 +22,7 @@ from tests.gui.driving import (
     text_of,
     train,
 )
+from tests.gui.pointing import visit
 from tests.reference import drawings
 
 
@@ -136,7 +137,7 @@ def test_the_right_button_leaves_no_ink(window):
 
 
 def test_without_centring_a_digit_at_the_edge_loses_confidence_but_stays_on_the_grid(window):
-    page = window.page("Draw")
+    page = visit(window, "Draw")
     draw(window, SEVEN, corner=(page.canvas.width() - 150, 40))
     centred = page.stages.stages.grid
     press(window, "C")
