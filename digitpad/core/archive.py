@@ -7,10 +7,10 @@ import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import is_dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 import numpy as np
 
@@ -98,13 +98,17 @@ def read_archive(
         raise BadFile(f"{path} is not a digitpad {kind}, or it is damaged.") from error
 
 
-def holds_other_arrays(path: PathLike) -> bool:
-    """Whether there is an .npz here that `write_archive` did not write, such as a dataset."""
-    with suppress(OSError, *UNPACKING_ERRORS):
-        if Path(path).is_file():
-            with zipfile.ZipFile(path) as archive:
-                return "header.npy" not in archive.namelist()
-    return False
+def occupant(path: PathLike) -> Literal["nothing", "archive", "arrays", "other"]:
+    """What a save would replace: a file of `write_archive`, any other .npz, or something else."""
+    try:
+        if not Path(path).is_file() or not Path(path).stat().st_size:
+            return "nothing"
+        with zipfile.ZipFile(path) as archive:
+            return "archive" if "header.npy" in archive.namelist() else "arrays"
+    except OSError:  # the save will name the cause
+        return "nothing"
+    except UNPACKING_ERRORS:
+        return "other"
 
 
 def check_expansion(name: str, unpacked: int, packed: int) -> None:

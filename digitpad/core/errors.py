@@ -1,5 +1,6 @@
 """Errors that a user can cause. Each carries one sentence that names the cause."""
 
+import os
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -26,6 +27,11 @@ class BadCode(DigitpadError):
 
 class TooLarge(DigitpadError):
     """Input past a stated limit, or a run that would not fit in memory."""
+
+
+def require_path(given: object, what: str) -> None:
+    if not isinstance(given, str | os.PathLike):
+        raise BadSetting(f"{what} must be a text or a path, not {type(given).__name__}.")
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> BadSetting:

@@ -16,7 +16,7 @@ from matplotlib.figure import Figure as Sheet
 from matplotlib.figure import SubFigure
 from PIL import Image
 
-from digitpad.core.errors import BadFile, BadSetting
+from digitpad.core.errors import BadFile, BadSetting, require_path
 from digitpad.core.figures import Bars, Cell, Figure, ImageGrid, Plot, Table
 from digitpad.core.files import PathLike, replacing
 
@@ -82,6 +82,7 @@ def as_table(figure: Figure) -> Table:
 
 
 def picture_kind(path: PathLike) -> str:
+    require_path(path, "The file for a figure")
     if (kind := Path(path).suffix.lower()[1:]) not in _KINDS:
         raise BadFile(f"A figure is saved as .png, .svg or .pdf, and {path} is none of them.")
     return kind

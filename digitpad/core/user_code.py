@@ -9,7 +9,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
 
-from digitpad.core.errors import BadCode, BadFile, DigitpadError
+from digitpad.core.errors import BadCode, BadFile, DigitpadError, require_path
 from digitpad.core.files import PathLike
 from digitpad.core.user_errors import blaming
 
@@ -36,6 +36,7 @@ def load_code(path: PathLike) -> list[type]:
 
     It is run again only if it has changed. If it then fails, its last good version stays.
     """
+    require_path(path, "A file of code")
     file = Path(path).expanduser().resolve()
     if not is_code(file.name):
         raise BadFile(f"{path} is not a .py file.")

@@ -10,7 +10,7 @@ from textwrap import shorten
 
 import numpy as np
 
-from digitpad.core.errors import BadFile, BadSetting, unknown_name
+from digitpad.core.errors import BadFile, BadSetting, require_path, unknown_name
 from digitpad.core.files import PathLike
 from digitpad.core.folders import bundled
 from digitpad.core.progress import Watch, unwatched
@@ -34,9 +34,7 @@ class Listing:
     load: Callable[[], Dataset]
     is_ready: Callable[[], bool] = lambda: True
     delete: Callable[[], None] | None = None  # of the user's own datasets
-    collection: collected.Collection | None = (
-        None  # where it is one, to which drawings can be added
-    )
+    collection: collected.Collection | None = None  # where drawings can be added to it
 
     @property
     def ready(self) -> bool:
@@ -143,8 +141,7 @@ def load_dataset(
     The options settle what a file leaves open; see `ImportOptions`. The dataset's `name` carries
     them, so that it loads the same dataset again.
     """
-    if not isinstance(source, str | os.PathLike):
-        raise BadSetting(f"A dataset is given by its name or path, not as {type(source).__name__}.")
+    require_path(source, "A dataset's name or file")
     where, options = split_source(os.fspath(source))
     options = options.updated(
         label_column=label_column, polarity=polarity, orientation=orientation, shape=shape

@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass, replace
+from numbers import Real
 from pathlib import Path
 from typing import Self
 
@@ -26,6 +27,7 @@ class Dataset:
     shuffled: bool = False  # whether its first samples are a fair sample of the whole
     writers: np.ndarray | None = None  # (n,) text: who wrote each sample, where that is known
     drawn: bool = False  # whether the images were made from strokes, as the canvas's are
+    transposed: bool = False  # whether its file held them on their side, as EMNIST's do
 
     def __len__(self) -> int:
         return len(self.images)
@@ -86,9 +88,7 @@ class Dataset:
 
     def limited(self, limit: int | None, seed: int = 0) -> Self:
         """At most `limit` samples: the first if shuffled, or else a stratified draw."""
-        if limit is not None and limit < 1:
-            raise BadSetting(f"The limit must be at least 1 sample, not {limit}.")
-        if limit is None or limit >= len(self):
+        if (limit := checked_limit(limit)) is None or limit >= len(self):
             return self
         if self.shuffled:
             return self.take(slice(limit))
@@ -119,3 +119,11 @@ class Dataset:
         """Tells whether two datasets are the same samples, whatever they are called."""
         sample = self.images[:: max(1, len(self) // 500)]
         return f"{len(self)}-{zlib.crc32(sample.tobytes()):08x}"
+
+
+def checked_limit(limit: object) -> int | None:
+    if limit is None:
+        return None
+    if not (isinstance(limit, Real) and float(limit).is_integer() and float(limit) >= 1):
+        raise BadSetting(f"The limit must be a whole number, and at least 1, not {limit!r}.")
+    return int(float(limit))

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from digitpad.core.archive import write_arrays
-from digitpad.core.errors import BadFile
+from digitpad.core.archive import occupant, write_arrays
+from digitpad.core.errors import BadFile, BadSetting, require_path
 from digitpad.core.files import PathLike, replacing
 from digitpad.core.progress import Report, Watch, stage_report, unwatched
 from digitpad.core.spreadsheet import csv_text
@@ -17,10 +17,16 @@ SUFFIXES = (".csv", ".npz")
 
 def export_dataset(data: Dataset, path: PathLike, watch: Watch = unwatched) -> int:
     """Returns how many samples were written: an .npz has the test part too, and a CSV has not."""
+    if not isinstance(data, Dataset):
+        raise BadSetting(f"Export takes what load_dataset gives, not {type(data).__name__}.")
+    require_path(path, "The file for a dataset")
     suffix, report = Path(path).suffix.lower(), stage_report(watch, "Exporting")
     if suffix not in SUFFIXES:
         raise BadFile(f"A dataset is exported as .csv or .npz, and {path} is neither.")
+    if occupant(path) == "archive":
+        raise BadFile(f"{path} is a model or another file that digitpad stored; choose another.")
     report(0)
+    data = data.checked()
     if suffix == ".csv":
         _write_csv(data, path, report)
         return len(data)

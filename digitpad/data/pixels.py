@@ -1,5 +1,6 @@
 """Pixels as files store them, made into upright images from 0 to 1 with ink high."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
@@ -13,8 +14,10 @@ _USUAL_TOPS = (1, 16, 255, 65535)
 _BITS_OF_ONE = np.float32(1).view(np.uint32)
 _BLOCK_PIXELS = 1 << 18  # at a time, so that temporaries stay in the cache
 _SHARED_PIXELS = 1 << 21  # enough to be worth another core
+_FLAT_SIDE = 8  # pixels; shorter rows are more likely those of a single image
 _ROUNDING = 0.15  # of a grey level: what printing it with three decimals can lose
 
+WIDE = 0.9  # a `tallness` that upright handwriting seldom falls below
 UPRIGHT_FROM: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "upright": lambda images: images,
     "transposed": lambda images: images.transpose(0, 2, 1),
@@ -55,13 +58,19 @@ class Levels:
 
 
 def as_stack(images: Any, shape: tuple[int, int]) -> np.ndarray:
-    """A caller's images as (n, rows, columns) numbers. Flat rows are taken to be of this shape."""
+    """A caller's images as (n, rows, columns) numbers. Flat rows have this shape, or are square."""
     try:
         stack: np.ndarray = np.asarray(images)
     except ValueError as error:
         raise BadData("The images must all be of one size.") from error
-    if stack.ndim == 2 and stack.shape[1] == shape[0] * shape[1]:
-        stack = stack.reshape(-1, *shape)
+    if stack.ndim == 4 and 1 in stack.shape[1::2]:  # one channel, as PyTorch or Keras has it
+        stack = stack[:, 0] if stack.shape[1] == 1 else stack[..., 0]
+    elif stack.ndim == 2:
+        (count, pixels), side = stack.shape, math.isqrt(stack.shape[1])
+        if pixels == shape[0] * shape[1]:
+            stack = stack.reshape(count, *shape)
+        elif pixels == side * side != count and side >= _FLAT_SIDE:  # or it may be one picture
+            stack = stack.reshape(count, side, side)
     if stack.ndim != 3 or stack.dtype.kind not in "buif" or 0 in stack.shape[1:]:
         raise BadData(f"Images must be numbers of shape (n, rows, columns), not {stack.shape}.")
     return stack

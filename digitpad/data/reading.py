@@ -20,6 +20,7 @@ from digitpad.data.limits import check_size
 from digitpad.data.options import AUTO, ImportOptions
 from digitpad.data.pixels import (
     UPRIGHT_FROM,
+    WIDE,
     Levels,
     exact_images,
     is_dark_on_light,
@@ -111,7 +112,7 @@ def interpret(path: Path, parts: Sequence[Part], options: ImportOptions) -> Impo
         )
         for pixels, named, part in zip(images, labels, used, strict=True)
     )
-    data = replace(data, test=test[0] if test else None)
+    data = replace(data, test=test[0] if test else None, transposed=orientation == "transposed")
     polarity = "dark-on-light" if darks[0] else "light-on-dark"
     return Imported(data, parts, polarity, orientation, left_out)
 
@@ -173,4 +174,4 @@ def _is_transposed(path: Path, part: Part, levels: Levels) -> bool:
     if "emnist" in f"{path.name} {part.found}".lower():
         return tall < (1.2 if is_idx else 1)
     ones = sample[:0] if part.labels is None else sample[sample_of(part.labels).astype(str) == "1"]
-    return tall < 0.9 and (is_idx or tallness(ones) < 0.6)
+    return tall < WIDE and (is_idx or tallness(ones) < 0.6)

@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 from PIL import Image
 
+from digitpad.core.progress import Report, silent
 from digitpad.ink.centring import centres_of_mass, centring_shifts, ink_bounds, shifted
 from digitpad.ink.strokes import DRAWN_SIZE, Strokes, draw
 
@@ -64,10 +65,14 @@ class Framing:
             cropped = crop(_thickened(cropped, (self.pen - pen) / (1 - self.pen)))
         return self._place(cropped)
 
-    def reframe(self, images: np.ndarray) -> np.ndarray:
+    def reframe(self, images: np.ndarray, report: Report = silent) -> np.ndarray:
         """Another dataset's images, as this one would have them."""
-        grids = [self.picture(image).grid for image in images]
-        return np.array(grids, dtype=np.float32).reshape(-1, *self.shape)
+        grids = np.empty((len(images), *self.shape), np.float32)
+        for index, image in enumerate(images):
+            if index % 100 == 0:
+                report(index / len(images))
+            grids[index] = self.picture(image).grid
+        return grids
 
     def _place(self, cropped: np.ndarray) -> Stages:
         height, width = cropped.shape

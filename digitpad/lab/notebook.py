@@ -150,7 +150,7 @@ def sweep(
     values = sweeps.parse_values(",".join(str(value).lower() for value in given))
     start, whole = as_candidate(algorithm).with_settings(settings), as_dataset(data, labels, watch)
     asked = sweeps.Sweep(
-        start, name, values, whole.name, limit, prep, folds, repeats, seed, by_writer
+        start, str(name), values, whole.name, limit, prep, folds, repeats, seed, by_writer
     )
     return SweepResult(sweeps.sweep(asked, watch, whole=whole))
 

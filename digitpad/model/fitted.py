@@ -23,9 +23,9 @@ class FittedSamples:
         self._held = found, slice(None)
         return found
 
-    def among(self, images: np.ndarray) -> np.ndarray:
+    def among(self, images: np.ndarray, report: Report = silent) -> np.ndarray:
         """For each image, whether it is one of these samples."""
-        return np.isin(sample_hashes(images), self.hashes())
+        return np.isin(sample_hashes(images, report), self.hashes(report))
 
 
 def sample_hashes(images: np.ndarray, report: Report = silent) -> np.ndarray:

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from digitpad.core.progress import Report, silent
 from digitpad.data.dataset import Dataset
-from digitpad.data.pixels import as_stack, is_dark_on_light, scaled_pixels
+from digitpad.data.pixels import WIDE, as_stack, is_dark_on_light, scaled_pixels, tallness
 from digitpad.ink.centring import ink_bounds
 from digitpad.ink.framing import INK_LEVEL, Framing
 from digitpad.ink.framing_estimate import sample_of
@@ -17,20 +18,25 @@ _BOLDEST = 0.65  # the most of its grid that one digit's ink covers
 _STRETCHED = 0.85  # the least share of the long side that a stretched digit's short side takes
 
 
-def as_grids(samples: Any, framing: Framing, by_looks: bool = True) -> np.ndarray:
+def as_grids(
+    samples: Any, framing: Framing, by_looks: bool, transposed: bool, report: Report = silent
+) -> np.ndarray:
     """A Dataset, or an array in any range and polarity, as (n, rows, columns) in this framing.
 
     A Dataset states its framing. An array's is judged by its looks, or else only by its size.
+    If the model's own images were stored `transposed`, an array that lies on its side is turned.
     """
     if isinstance(samples, Dataset):
         images = samples.checked().images
-        return images if framing.resembles(samples.framing) else framing.reframe(images)
+        return images if framing.resembles(samples.framing) else framing.reframe(images, report)
     images = scaled_pixels(as_stack(samples, framing.shape))
+    if transposed and len(images) and _lies_on_its_side(sample_of(images)):
+        images = np.ascontiguousarray(images.transpose(0, 2, 1))
     if images.shape[1:] == framing.shape and (not by_looks or looks_framed(images, framing)):
         return images
     if len(images) and _is_inverted(sample_of(images)):
         images = 1 - images
-    return images if looks_framed(images, framing) else framing.reframe(images)
+    return images if looks_framed(images, framing) else framing.reframe(images, report)
 
 
 def looks_framed(images: np.ndarray, framing: Framing) -> bool:
@@ -45,6 +51,10 @@ def looks_framed(images: np.ndarray, framing: Framing) -> bool:
 
 def _is_inverted(images: np.ndarray) -> bool:
     return bool(images.mean() > _BOLDEST) if len(images) <= _FEW else is_dark_on_light(images)
+
+
+def _lies_on_its_side(images: np.ndarray) -> bool:
+    return tallness(1 - images if _is_inverted(images) else images) < WIDE
 
 
 def _apparent_framing(images: np.ndarray, usual: Framing) -> Framing:

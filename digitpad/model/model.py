@@ -1,6 +1,5 @@
 """A trained model: arrays, and all that is needed to show it new ink."""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -9,9 +8,9 @@ import numpy as np
 
 from digitpad.algorithms.contract import Algorithm, Clusterer
 from digitpad.algorithms.registry import stored_algorithm
-from digitpad.core.archive import Arrays, holds_other_arrays, read_archive, write_archive
+from digitpad.core.archive import Arrays, occupant, read_archive, write_archive
 from digitpad.core.display import Displayed
-from digitpad.core.errors import BadData, BadFile, BadSetting
+from digitpad.core.errors import BadData, BadFile, BadSetting, require_path
 from digitpad.core.figures import Figure
 from digitpad.core.files import PathLike
 from digitpad.core.progress import Report, silent
@@ -51,7 +50,7 @@ class Model(Displayed):
 
     def predict(self, images: Any, report: Report = silent) -> np.ndarray:
         """A label for each sample of a Dataset, or of an (n, rows, columns) array."""
-        return self.answers_to(self.framed(images), report)
+        return self.answers_to(self.framed(images, report), report)
 
     def answers_to(self, grids: np.ndarray, report: Report = silent) -> np.ndarray:
         """A label for each of some images that are already framed, taken just as they are."""
@@ -59,7 +58,7 @@ class Model(Displayed):
 
     def probabilities(self, images: Any, report: Report = silent) -> np.ndarray:
         """(n, classes), calibrated, in the order of `classes`."""
-        return self.calibration.probabilities(self.scores(self.framed(images), report))
+        return self.calibration.probabilities(self.scores(self.framed(images, report), report))
 
     @property
     def is_answer(self) -> np.ndarray:
@@ -77,9 +76,10 @@ class Model(Displayed):
             scores = np.where(self.is_answer, scores, -np.inf)
         return scores.argmax(axis=1)
 
-    def framed(self, samples: Any) -> np.ndarray:
+    def framed(self, samples: Any, report: Report = silent) -> np.ndarray:
         """The images from 0 to 1 with ink high, redrawn if they are not framed as its own were."""
-        return as_grids(samples, self.framing, self.origin.looks_framed)
+        origin = self.origin
+        return as_grids(samples, self.framing, origin.looks_framed, origin.transposed, report)
 
     def scores(self, grids: np.ndarray, report: Report = silent) -> np.ndarray:
         """(n, classes) uncalibrated log-probabilities of images that are already framed."""
@@ -150,15 +150,14 @@ class Model(Displayed):
 
 
 def check_saving(algorithm: Algorithm, path: PathLike) -> None:
-    """Refuses a pickle, a name that promises another format, and the place of a dataset."""
+    """Refuses a pickle, a name that promises another format, and another file's place."""
     if not algorithm.storable:
         raise BadSetting(
             f"A model of {algorithm.name} cannot be saved, since that would take a pickle; "
             "train it again when you need it."
         )
-    if not isinstance(path, str | os.PathLike):
-        raise BadSetting(f"A model is saved to a path, not to {type(path).__name__}.")
-    if Path(path).suffix.lower() not in (".npz", ""):
+    require_path(path, "The file for a model")
+    if (suffix := Path(path).suffix.lower()) not in (".npz", ""):
         raise BadFile(f"A model is saved as .npz, so its file cannot be called {Path(path).name}.")
-    if holds_other_arrays(path):
-        raise BadFile(f"{path} holds arrays that are no model; choose another file to write to.")
+    if (there := occupant(path)) == "arrays" or (there == "other" and not suffix):
+        raise BadFile(f"{path} holds something that is no model; choose another file to write to.")

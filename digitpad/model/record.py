@@ -1,7 +1,7 @@
 """What a model remembers of the run that made it."""
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -36,11 +36,13 @@ class Origin:
     held_out: float = 0.0  # the share that was set aside for want of a test part
     labels: int | None = None  # their checksum, before any limit or split; None in format 1
     looks_framed: bool = True  # False where its own images belie their framing or look inverted
+    transposed: bool = False  # whether its file or array held the images on their side
 
     @classmethod
     def of(cls, data: Dataset, seed: int) -> Self:
         labels, usual = _checksum(data.labels), looks_framed(data.images, data.framing)
-        return cls(data.name, data.fingerprint(), len(data), seed, None, 0.0, labels, usual)
+        origin = cls(data.name, data.fingerprint(), len(data), seed)
+        return replace(origin, labels=labels, looks_framed=usual, transposed=data.transposed)
 
     def is_from(self, data: Dataset) -> bool:
         """Whether a dataset is the one that was trained on, so that it splits in the same way."""

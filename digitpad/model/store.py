@@ -1,12 +1,11 @@
 """The user's models, one file each, and the shipped one."""
 
-import os
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from digitpad.core.archive import read_archive
-from digitpad.core.errors import BadFile, BadSetting, unknown_name
+from digitpad.core.errors import BadFile, BadSetting, require_path, unknown_name
 from digitpad.core.files import PathLike, delete_file, new_archive_path
 from digitpad.core.folders import bundled, home
 from digitpad.data.options import exists
@@ -34,8 +33,7 @@ def built_in_model() -> Model:
 
 def load_model(model: PathLike = BUILT_IN) -> Model:
     """The model in a file, a stored model by its name, or "built-in"."""
-    if not isinstance(model, str | os.PathLike):
-        raise BadSetting(f"A model is given by its name or file, not as {type(model).__name__}.")
+    require_path(model, "A model's name or file")
     if model == BUILT_IN:
         return built_in_model()
     path = Path(model)

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -41,3 +44,14 @@ def test_a_damaged_drawing_costs_no_other_and_a_name_is_taken_once():
     assert collection_named("signs") is None
     with pytest.raises(BadFile, match="deleted"):
         collected.add_drawing(signs, STROKES[0], "+")
+
+
+def test_the_first_format_of_a_collection_and_its_drawings_opens(home):
+    fixture = Path(__file__).parents[1] / "fixtures" / "collection-format-1"
+    shutil.copytree(fixture, home / "collected" / "any")
+    signs = collection_named("signs")
+    (plus, seven), damaged = collected.drawings(signs)
+    assert signs.labels == ("+", "−", "7") and not damaged
+    assert (plus.label, plus.writer, seven.label, seven.writer) == ("+", "Zoë", "7", "")
+    assert seven.strokes[0].tolist() == [[0, 0], [60, 0], [20, 100]] and len(plus.strokes) == 2
+    assert load_dataset("signs").labels.tolist() == ["+", "7"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import digitpad
-from digitpad.core.errors import BadSetting
+from digitpad.core.errors import BadData, BadSetting
 from digitpad.lab.training.runs import evaluate
 from tests.reference import reference
 
@@ -39,6 +39,32 @@ def test_an_array_is_taken_as_its_file_would_be(tmp_path):
     assert model.predict(scans[:1]) == data.labels[0]
 
 
+def test_an_array_may_be_flat_or_have_a_channel_but_one_picture_is_no_array_of_digits(model):
+    images = digitpad.load_dataset("mnist").images[:20]
+    for shaped in (images.reshape(20, -1), images[:, None], images[..., None]):
+        np.testing.assert_array_equal(model.predict(shaped), model.predict(images))
+    for side in (16, 64):
+        with pytest.raises(BadData):
+            model.predict(np.eye(side))
+
+
+def test_a_model_of_images_stored_on_their_side_reads_that_array_and_upright_ones(tmp_path):
+    data = digitpad.load_dataset("mnist").limited(100)
+    sideways = data.images.transpose(0, 2, 1)
+    digitpad.train("svm", sideways, data.labels, calibrate=False).save(tmp_path / "svm.npz")
+    model = digitpad.load_model(tmp_path / "svm.npz")
+    for images in (sideways, 1 - sideways, data.images):
+        assert (model.predict(images) == data.labels).all()
+
+
+def test_redrawing_can_be_cancelled(model):
+    def cancel(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        model.framed(digitpad.load_dataset("optdigits"), cancel)
+
+
 @pytest.mark.parametrize(
     "mistake",
     [
@@ -48,6 +74,13 @@ def test_an_array_is_taken_as_its_file_would_be(tmp_path):
         lambda: digitpad.recognise([[(0, 0), (0, 9)]], model=42),
         lambda: digitpad.load_model(None),
         lambda: digitpad.load_model().save(None),
+        lambda: digitpad.load_model().save_figure(3),
+        lambda: digitpad.load_code(3),
+        lambda: digitpad.estimator(3),
+        lambda: digitpad.load_dataset("optdigits").limited(2.5),
+        lambda: digitpad.export_dataset("optdigits", "out.npz"),
+        lambda: digitpad.export_dataset(digitpad.load_dataset("optdigits"), 3),
+        lambda: digitpad.sweep("knn", "optdigits", over={3: [1]}),
     ],
 )
 def test_a_wrong_type_is_named(mistake):

@@ -42,6 +42,20 @@ def test_a_model_from_a_newer_version_says_so(tmp_path):
         digitpad.load_model(tmp_path / "next.npz")
 
 
+def test_a_model_and_a_dataset_never_take_each_others_place(model, tmp_path):
+    data = digitpad.load_dataset("optdigits").take(slice(5))
+    digitpad.export_dataset(data, tmp_path / "data.npz")
+    (tmp_path / "images-idx3-ubyte").write_bytes(b"pixels")
+    model.save(tmp_path / "model.npz")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for name in ("data.npz", "images-idx3-ubyte"):
+        with pytest.raises(BadFile, match="no model"):
+            model.save(tmp_path / name)
+    with pytest.raises(BadFile, match="is a model"):
+        digitpad.export_dataset(data, tmp_path / "model.npz")
+    assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
+
+
 def test_nothing_is_pickled_or_unpickled(tmp_path):
     objects = np.array([{}], dtype=object)
     with pytest.raises(TypeError):

@@ -33,7 +33,7 @@ class Candidate:
         prep = shared if self.prep is None else self.prep
         if not isinstance(prep, str | None):
             raise BadSetting(
-                f"prep is one text, such as 'deskew,pca:30', and not a {type(prep).__name__}."
+                f"prep is one text, such as 'deskew,pca:30', not {type(prep).__name__}."
             )
         return parse_steps(self.algorithm.default_prep if prep is None else prep)
 

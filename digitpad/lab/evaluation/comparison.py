@@ -13,7 +13,7 @@ from digitpad.core.progress import Progress, Watch, unwatched
 from digitpad.core.settings import Setting
 from digitpad.core.workers import HERE, Call, Workers
 from digitpad.data.catalogue import DEFAULT_DATASET, load_dataset
-from digitpad.data.dataset import Dataset
+from digitpad.data.dataset import Dataset, checked_limit
 from digitpad.features.contract import Step
 from digitpad.lab.evaluation.candidate import Candidate, as_candidate
 from digitpad.lab.evaluation.cross_validation import (
@@ -27,7 +27,7 @@ from digitpad.lab.evaluation.cross_validation import (
 )
 from digitpad.lab.training.command_line import code_files, command_line
 from digitpad.lab.training.runs import Run
-from digitpad.lab.training.trainer import SEED, checked_limit, planned_steps
+from digitpad.lab.training.trainer import SEED, planned_steps
 from digitpad.model.fitted import FittedSamples
 from digitpad.model.model import Model
 

@@ -24,12 +24,14 @@ def training_error(model: Model, fitted: Dataset, report: Report = silent) -> fl
     return float(np.mean(model.answers_to(fitted.images, report) != fitted.labels))
 
 
-def unseen_part(model: Model, fitted: FittedSamples, part: Dataset) -> Dataset:
+def unseen_part(
+    model: Model, fitted: FittedSamples, part: Dataset, report: Report = silent
+) -> Dataset:
     """A dataset in the model's framing, less the samples that the model was fitted to."""
-    part, grids = part.checked(), model.framed(part)
-    seen = _beyond(_CHANCE if part.shuffled else 0, fitted.among(part.images))
+    part, grids = part.checked(), model.framed(part, report)
+    seen = _beyond(_CHANCE if part.shuffled else 0, fitted.among(part.images, report))
     if not model.framing.resembles(part.framing):
-        seen |= _beyond(_CHANCE_IF_REDRAWN, fitted.among(grids))
+        seen |= _beyond(_CHANCE_IF_REDRAWN, fitted.among(grids, report))
     return replace(part, images=grids, framing=model.framing, test=None).take(~seen)
 
 
@@ -43,7 +45,7 @@ def with_error(
     """The results with the error on a labelled part, which never counts a fitted sample."""
     if part is None or part.labels is None or not len(part):
         return results
-    unseen = unseen_part(model, fitted, part)
+    unseen = unseen_part(model, fitted, part, report)
     if left_out := len(part) - len(unseen):
         note = f"Left out {left_out:,} of {len(part):,} samples, which the model was trained on."
         results = replace(results, notes=(*results.notes, note), left_out=left_out)

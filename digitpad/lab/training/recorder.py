@@ -8,7 +8,9 @@ import numpy as np
 import scipy
 
 from digitpad.algorithms.contract import Algorithm, Labelled
+from digitpad.core.archive import Arrays
 from digitpad.core.progress import Progress, Report, Snapshot, Watch, stage_report
+from digitpad.core.threads import Tick, blocks, share_out
 from digitpad.data.dataset import Dataset
 from digitpad.features.chain import Preparation
 from digitpad.lab.evaluation.metrics import count_table
@@ -123,18 +125,21 @@ class ErrorLog:
             (self._preparation.apply(unseen.images), unseen.labels),
         ]
 
-    def add(self, done: float, snapshot: Callable[[], Snapshot]) -> ErrorCurves | None:
+    def add(self, done: float, snapshot: Callable[[], Snapshot], tick: Tick) -> ErrorCurves | None:
         if self._points and int(done * _ERROR_POINTS) <= int(self._points[-1][0] * _ERROR_POINTS):
             return None
         if (learned := snapshot().learned) is None:
             return None
-        errors = (
-            np.mean(self._classes[self._algorithm.scores(learned, x).argmax(axis=1)] != labels)
-            for x, labels in self._parts
-        )
+        errors = (np.mean(self._answers(learned, x, tick) != labels) for x, labels in self._parts)
         self._points.append((done, *errors))
         self.curves = ErrorCurves(*np.array(self._points).T)
         return self.curves
+
+    def _answers(self, learned: Arrays, x: np.ndarray, tick: Tick) -> np.ndarray:
+        scores = share_out(
+            lambda rows: self._algorithm.scores(learned, x[rows]), blocks(len(x), 256), tick
+        )
+        return self._classes[np.concatenate(scores).argmax(axis=1)]
 
 
 class Recorder:
@@ -157,7 +162,7 @@ class Recorder:
         if snapshot and isinstance(self._log, ClusterFilm):
             news = self._log.add(len(self.curve), snapshot())
         elif snapshot and isinstance(self._log, ErrorLog):
-            news = self._log.add(done, snapshot)
+            news = self._log.add(done, snapshot, lambda: self._watch(Progress("Training", done)))
         self._watch(Progress("Training", done, objective, news))
 
 

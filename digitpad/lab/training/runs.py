@@ -99,7 +99,7 @@ def held_out_samples(model: Model) -> Dataset:
 def cluster(model: Model, data: Dataset, report: Report = silent) -> Clustering:
     """Where a clusterer puts each sample of a dataset."""
     assert isinstance(model.algorithm, Clusterer)
-    scores = model.raw_scores(model.framed(data), report)
+    scores = model.raw_scores(model.framed(data, report), report)
     memberships = scipy.special.softmax(scores, axis=1) if model.algorithm.soft else None
     return Clustering(model.learned, scores.argmax(axis=1), memberships)
 

@@ -22,7 +22,7 @@ from digitpad.core.progress import Report, Snapshot, Watch, silent, stage_report
 from digitpad.core.settings import Setting
 from digitpad.core.threads import single_threaded_blas
 from digitpad.data.catalogue import DEFAULT_DATASET, load_dataset
-from digitpad.data.dataset import Dataset
+from digitpad.data.dataset import Dataset, checked_limit
 from digitpad.features.chain import Preparation, layouts
 from digitpad.features.contract import Step
 from digitpad.lab.evaluation.candidate import Candidate, as_candidate
@@ -39,7 +39,6 @@ from digitpad.model.record import Origin, Results
 SEED = Setting("seed", 0, "The same seed gives the same result.", 0, 2**32 - 1)
 HELD_OUT = 0.2
 _TWIN = "The held-out error is that of a twin, fitted to four fifths of this model's samples."
-_LIMIT = Setting("limit", 1, "The most samples to use.", -(2**53), 2**53)
 
 
 def train(
@@ -95,10 +94,6 @@ def as_dataset(data: Any, labels: Any = None, watch: Watch = unwatched) -> Datas
 
     is_pair = isinstance(data, tuple) and len(data) == 2 and labels is None
     return dataset_of_arrays(*(data if is_pair else (data, labels)))
-
-
-def checked_limit(limit: object) -> int | None:
-    return None if limit is None else int(_LIMIT.parse(limit))
 
 
 def _trained(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from digitpad.algorithms.contract import Algorithm
 from digitpad.algorithms.registry import make_algorithm
-from digitpad.core.errors import DigitpadError
+from digitpad.core.errors import BadSetting, DigitpadError
 
 if TYPE_CHECKING:
     from digitpad.model.bridge.estimators import Estimator
@@ -22,4 +22,8 @@ def estimator(algorithm: str | Algorithm | type[Algorithm], **parameters: Any) -
 
     if isinstance(algorithm, str):
         algorithm = make_algorithm(algorithm)
-    return estimator_for(algorithm() if isinstance(algorithm, type) else algorithm, **parameters)
+    elif isinstance(algorithm, type) and issubclass(algorithm, Algorithm):
+        algorithm = algorithm()
+    if not isinstance(algorithm, Algorithm):
+        raise BadSetting(f"An estimator is made from a name or an Algorithm, not {algorithm!r}.")
+    return estimator_for(algorithm, **parameters)
