@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from digitpad.model.store import load_model as load_model
     from digitpad.reading.digit.recogniser import recognise as recognise
     from digitpad.reading.digit.recogniser import recognize as recognize
-    from digitpad.reading.documents.stack import read_pages as read_pages
+    from digitpad.reading.documents.batch import read_pages as read_pages
     from digitpad.reading.read import read as read
 
 __version__ = "0.2.0"
@@ -65,7 +65,7 @@ _MODULES = {
     "load_dataset": "data.catalogue",
     "load_model": "model.store",
     "read": "reading.read",
-    "read_pages": "reading.documents.stack",
+    "read_pages": "reading.documents.batch",
     "recognise": "reading.digit.recogniser",
     "recognize": "reading.digit.recogniser",
     "setting": "core.settings",

@@ -1,1 +1,0 @@
-from digitpad.reading.documents.batch import read_pages  # noqa: F401
