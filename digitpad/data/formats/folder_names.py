@@ -1,13 +1,16 @@
 """Labels, and perhaps writers, from the names of the folders that pictures lie in."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from digitpad.core.errors import BadData
 from digitpad.data.formats.contract import Entry
-from digitpad.data.formats.headings import chosen_column, is_digits
+from digitpad.data.formats.headings import LABEL_HEADINGS, WRITER_HEADINGS, chosen_column, is_digits
 from digitpad.data.formats.roles import role_of, shared_steps
 from digitpad.data.options import AUTO, ImportOptions
+
+_NUMERALS = {"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +53,7 @@ def folder_names(
         )
     levels = list(names)
     if options.label_column == AUTO:
-        level = _label_level(name, names)
+        level = _label_level(name, names, is_even=len(depths) == 1)
     else:
         level = levels[
             chosen_column(name, options.label_column, [""] * len(levels), range(len(levels)))
@@ -62,11 +65,21 @@ def folder_names(
     return FolderNames(labels, writers, len(levels))
 
 
-def _label_level(name: str, names: dict[int, set[str]]) -> int:
-    """Digits before letters, and letters before words; of words, the outer folders."""
-    short = [at for at, found in names.items() if max(map(len, found)) == 1]
-    if len(short) < 2:
-        return short[0] if short else next(iter(names))
+def _label_level(name: str, names: dict[int, set[str]], is_even: bool) -> int:
+    """What a level calls itself, as digit_7 or writer3 do; then digits, and then letters.
+
+    `is_even` says that every picture lies as deep; if not, inner folders only tidy a label's own.
+    """
+    words = {
+        at: {re.sub(r"[\W_]*\d+$", "", each.lower()) for each in found}
+        for at, found in names.items()
+    }
+    open_ = [at for at in names if not words[at] <= WRITER_HEADINGS] or list(names)
+    said = [at for at in open_ if words[at] <= (LABEL_HEADINGS - {"y"}) | _NUMERALS]
+    short = [at for at in open_ if max(map(len, names[at])) == 1]
+    for likely in (open_, said, short, [] if is_even or short else open_[:1]):
+        if len(likely) == 1:
+            return likely[0]
     digits = [at for at in short if is_digits(names[at])]
     # Folders 1, 2, 3 may as well count the writers.
     unlike_a_count = [

@@ -90,6 +90,21 @@ def test_folders_of_labels_and_of_writers(load, pattern):
     assert data.test.labels.tolist() == [Y[0]]
 
 
+@pytest.mark.parametrize(
+    ("labels", "writers"),
+    [("digit_0 digit_1", "ann bo"), ("plus minus", "writer1 writer2"), ("six Nine", "A B")],
+)
+def test_folders_of_words_say_which_are_the_labels(load, labels, writers):
+    pairs = [(label, writer) for label in labels.split() for writer in writers.split()]
+    data = load({f"{writer}/{label}/x.png": PNGS[0] for label, writer in pairs})
+    assert set(zip(data.labels, data.writers, strict=True)) == set(pairs)
+
+
+def test_folders_of_any_other_words_ask(load):
+    with pytest.raises(BadData, match="--label-column first or"):
+        load({f"{a}/{b}/x.png": PNGS[0] for a in ("ann", "bo") for b in ("plus", "minus")})
+
+
 def test_folders_that_could_be_either_ask(load):
     files = {f"{a}/{b}/{a}{b}.png": PNGS[0] for a in "12" for b in "xy"}
     with pytest.raises(BadData, match="--label-column first or"):
