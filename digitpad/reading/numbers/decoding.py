@@ -31,6 +31,7 @@ _LEAST_DOUBT = 0.05  # the most that a reading loses for one character that it l
 _ODDS = {".": 0.5, ",": 0.5, SIGN: -1.0, LETTERS: -0.8}
 _TEXT_ODDS = {
     re.compile(f"[{SIGN}][0-9.,]+[{SIGN}]"): 15,  # one bracket makes the other likely
+    re.compile(r"^-?\.[0-9]{1,3}$"): 2.5,  # in training, a dot there is as often a speck
     re.compile("[0-9]/$|^/[0-9]"): 0.1,  # at a number's end, a slash is a leaning 1
 }
 _PRIOR = np.array([_ODDS.get(symbol, 0) for symbol in SYMBOLS])

@@ -73,7 +73,9 @@ def _is_one_character(strokes: Strokes, seen: Reading, symbols: np.ndarray) -> b
     height = np.ptp(boxes[:, 1::2])
     is_apart = len(strokes) > 1 and (boxes[:-1, 2] < boxes[1:, 0] - 0.03 * height).any()
     if len(seen.characters) == 1:  # beside a sign, or a stray dot
-        return not is_apart or len(without_strays(strokes)) < len(strokes)
+        if is_apart and len(without_strays(strokes)) == len(strokes):
+            return False
+        return not seen.sure or len(strokes) == 1 or Recogniser.of().guess(strokes).sure
     if is_apart or (seen.sure and seen.text.isdigit()):
         return False
     is_scribble = len(strokes) == 1 and seen.confidence < 0.5

@@ -105,7 +105,8 @@ def tilt(boxes: np.ndarray) -> float:
     middles, sizes = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
     first, second = np.triu_indices(len(boxes), 1)
     steps = (middles[second] - middles[first]) / np.maximum(sizes[first], sizes[second])[:, None]
-    steps = steps[np.hypot(*steps.T) < 2.5]
+    is_alike = np.abs(np.log(sizes[first] / sizes[second])) < 0.35  # raised cents are no slope
+    steps = steps[is_alike & (np.hypot(*steps.T) < 2.5)]
     radians = np.radians(_TILTS)
     off_line = steps @ np.array([-np.sin(radians), np.cos(radians)])
     support = np.exp(-((off_line / 0.2) ** 2)).sum(axis=0)

@@ -146,10 +146,19 @@ class Run:
         if len(text) > 2 and text.lstrip("-").isdigit() and text[-3] != "-":
             whole = slice(text.startswith("-"), -2)
             height, baseline = heights[whole].max(), boxes[whole, 3].min()
-            is_raised = boxes[-2:, 3].max() < baseline - 0.2 * height
-            if is_raised and heights[-2:].max() < 0.75 * height:
+            below = (
+                boxes[-2, ::2].mean(),
+                baseline - 0.25 * height,
+                boxes[-1, 2],
+                baseline - 0.08 * height,
+            )
+            is_raised = boxes[-2:, 3].max() < baseline - 0.2 * height or self._around.is_bare(
+                *below
+            )
+            is_small = heights[-2:].max() < 0.62 * heights[whole].min() and text[-2:] != "00"
+            if is_small or (is_raised and heights[-2:].mean() < 0.8 * height):
                 # Many hands raise their zeros, or let these digits hang below the line.
-                is_habit = text.endswith("00") or set(text[whole]) <= set("34579")
+                is_habit = text.endswith("00") or not is_raised or set(text[whole]) <= set("34579")
                 return "^(-?[0-9]+)([0-9]{2})$", r"\1.\2", 0.25 if is_habit else 0.7
         if len(text) > 3 and text[-2] == "/" and heights[-3] < 0.75 * heights[-4]:
             return "(?<=[0-9])[0-9]/[0-9]$", "", 0.4  # a fraction

@@ -24,7 +24,7 @@ class Surroundings:
     def __init__(self, image: Image.Image, boxes: np.ndarray, light: bool) -> None:
         self.height = float(np.median(boxes[:, 3] - boxes[:, 1]))
         whole = np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
-        area = (whole + self.height * np.array([-3.2, -1.5, 0, 1.5])).clip(0, image.size * 2)
+        area = (whole + self.height * np.array([-3.2, -1.5, 1, 1.5])).clip(0, image.size * 2)
         self._corner = np.floor(area[:2])
         ink = np.asarray(image.crop((*self._corner, *np.ceil(area[2:]))), np.float32)
         self._ink = ink if light else -ink
@@ -66,6 +66,10 @@ class Surroundings:
         left, top, right, bottom = pieces[0] / height
         is_dash = 0.22 < right - left < 1.3 and bottom - top < 0.5 * (right - left) + 0.03
         return bool(is_dash and left > 0 and top > 0.2 and bottom < 0.82 * len(part) / height)
+
+    def is_bare(self, *box: float) -> bool:
+        part = self._part(*box)
+        return bool(part.size and (part > _DARK).mean() < 0.02)
 
     def _part(self, *box: float) -> np.ndarray:
         left, top, right, bottom = (np.array(box) - np.tile(self._corner, 2)).clip(0)

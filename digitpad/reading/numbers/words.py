@@ -14,6 +14,7 @@ from digitpad.reading.numbers.surroundings import Surroundings, Wall
 _NUMBER = re.compile(r"-?[.,]?[0-9](?:.*[0-9])?")
 _TWO_DECIMALS = re.compile(r"([.,])(?=([0-9]{3,})\1[0-9]{1,2}(?![0-9]))")  # as in 3.952.66
 _CROWDED = 0.7
+_EVEN = 1.3
 _APART = 0.3  # heights of clear paper that part a number from a word or a struck-out one
 _BY_A_RULE, _IN_BOXES = 0.85, 0.01  # the chance that a wall parts two digits
 
@@ -73,7 +74,9 @@ def _partings(line: Candidate, around: Surroundings) -> np.ndarray:
             walls[at] = around.wall(boxes[at], boxes[at + 1])
     if walls.any():
         cells = np.split(np.char.isdigit(list(symbols)), np.flatnonzero(walls) + 1)
-        is_single = max(map(sum, cells)) == 1
+        pitches = np.diff(boxes[np.char.isdigit(list(symbols)), ::2].mean(axis=1))
+        # A digit can touch its box's edge, which is then not seen; an even pitch tells as much.
+        is_single = max(map(sum, cells)) == 1 or pitches.max() < _EVEN * pitches.min()
         if is_single and walls.max() == Wall.BOX:
             parted[walls > 0] = _IN_BOXES
         else:

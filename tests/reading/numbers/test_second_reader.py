@@ -62,7 +62,7 @@ def test_a_damaged_copy_is_named(home):
 
 def test_the_readers_settle_each_others_doubts():
     together = combined({"13": 0.55, "18": 0.45}, {"18": 0.6, "78": 0.4})
-    assert together["18"] > 0.95
+    assert together["18"] > 0.9 > 0.1 > together["13"] > together["78"]
 
 
 def test_a_point_that_only_our_reader_sees_is_kept():
