@@ -152,9 +152,8 @@ class ComparisonResults(QWidget):
     def _show_rows(self) -> None:
         assert self.standings is not None
         rows = self._rows()
-        said = ""
-        if rows[0].predicted is not None:
-            said = verdict(by_name(rows), self.standings.folds)
+        clustered = rows[0].predicted is None
+        said = _best_clusterer(rows) if clustered else verdict(by_name(rows), self.standings.folds)
         self.verdict.setText(said)
         self.verdict.setVisible(bool(said))
         self.method.setText(_method(self.standings, rows[0]))
@@ -183,6 +182,14 @@ class ComparisonResults(QWidget):
             wanted = min(table.least_width + 4 * scaled(PAD), round(_MOST_FOR_WRITERS * whole))
             if wanted > self.plots.width():
                 self._lower.setSizes([wanted, whole - wanted])
+
+
+def _best_clusterer(rows: list[Row]) -> str:
+    if len(rows) < 2:
+        return ""
+    best = best_first(rows)[0]
+    measure = "matched accuracy" if best.outcomes.has("matched_accuracy") else "silhouette"
+    return f"{best.name} has the highest {measure}. Purity and SSE always favour more clusters."
 
 
 def _method(standings: Standings, like: Row) -> str:

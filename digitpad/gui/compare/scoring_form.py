@@ -41,8 +41,13 @@ class ScoringForm(QWidget):
         self.dataset.set_source(state.recall(f"{group}/data", ""), limit)
         settings = [replace(FOLDS, default=folds), _REPEATS, SEED]
         self.settings.show_settings(settings, state.recall(f"{group}/settings", {}))
-        self.by_writer.toggled.connect(self.settings.editors[FOLDS.name].setDisabled)
+        self.by_writer.toggled.connect(lambda: self.set_holding_out(self.by_writer.isEnabled()))
         self.by_writer.setChecked(state.recall(f"{group}/by-writer", False))
+
+    def set_holding_out(self, holding_out: bool) -> None:
+        """A clusterer runs on all the samples, so folds and writers mean nothing to it."""
+        self.by_writer.setEnabled(holding_out)
+        self.settings.editors[FOLDS.name].setEnabled(holding_out and not self.by_writer.isChecked())
 
     def options(self) -> dict[str, Any]:
         """For a Comparison or a Sweep. Raises BadSetting if something typed is not allowed."""
@@ -52,7 +57,7 @@ class ScoringForm(QWidget):
             "repeats": None if values["repeats"] == _USUAL else values["repeats"],
             "data": self.dataset.source(),
             "limit": self.dataset.limit(),
-            "by_writer": self.by_writer.isChecked(),
+            "by_writer": self.by_writer.isChecked() and self.by_writer.isEnabled(),
         }
 
     def remember(self) -> None:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from digitpad.algorithms.contract import Clusterer
 from digitpad.core.errors import DigitpadError
 from digitpad.gui.compare.scoring_form import ScoringForm
 from digitpad.gui.state import AppState
@@ -62,6 +63,7 @@ class SweepForm(QWidget):
 
     def _list(self) -> None:
         """Another algorithm starts from its first number. Otherwise, what was typed stays."""
+        self.scoring.set_holding_out(not isinstance(self.picker.usual(), Clusterer))
         try:
             choices = sweepable(self.picker.usual(), self.picker.preparation.prep())
         except DigitpadError:  # running it will say why

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -22,6 +22,8 @@ from digitpad.gui.theme import GAP, PAD, icon
 
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """Part of a row or column: by itself, with a stretch factor, or None for empty space."""
+
+_LONGEST_LINE = 80  # letters
 
 
 def row(*items: Item, gap: int = GAP) -> QBoxLayout:
@@ -193,9 +195,13 @@ class EmptyState(QWidget):
         for line in (self.title, self.text):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = [row(None, action, None)] if action else []
-        self.setLayout(column(None, self.title, self.text, *buttons, None))
+        self.setLayout(column(None, self.title, row(None, (self.text, 1000), None), *buttons, None))
         self.setContentsMargins(2 * PAD, 0, 2 * PAD, 0)
         self.describe(title, text)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A line that runs across a whole page is hard to read."""
+        self.text.setMaximumWidth(_LONGEST_LINE * self.fontMetrics().averageCharWidth())
 
     def describe(self, title: str, text: str = "") -> None:
         self.title.setText(title)

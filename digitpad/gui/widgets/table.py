@@ -135,9 +135,6 @@ class TableView(Sheet):
         self._filling = False
         self._size_columns()
 
-    def current_row(self) -> int:
-        return self._row_of(self.currentIndex())
-
     def select(self, row: int) -> None:
         """Mark a row, or none with -1. No signal is sent."""
         self._filling = True

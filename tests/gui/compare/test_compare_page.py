@@ -200,3 +200,4 @@ def test_more_clusters_are_not_taken_for_better_ones(window, page):
     results = run(window, page)
     ten, forty = results.standings.rows
     assert forty.outcomes.mean("purity") > ten.outcomes.mean("purity") and results.chosen is ten
+    assert results.verdict.text().startswith("kmeans has the highest matched accuracy.")

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLabel
 
 from digitpad.core.figures import Table
-from digitpad.gui.compare import study_results
+from digitpad.gui.compare import study_form, study_results
 from digitpad.lab.studies.catalogue import STUDIES
 from digitpad.lab.studies.experiments import cross_validation
 from digitpad.lab.studies.findings import Section, claim_near
@@ -30,6 +30,12 @@ def test_a_study_that_needs_semeion_offers_it(window, page):
     assert "Download" in message(window) and page.strip.job is None
     assert page.studies[0].dataset.download_button.isVisible()
     assert page.studies[0].dataset.open_button.isVisible()
+
+
+def test_reports_go_to_documents_where_a_snap_browser_can_open_them(monkeypatch, tmp_path):
+    monkeypatch.delenv("DIGITPAD_HOME")
+    monkeypatch.setattr("platformdirs.user_documents_path", lambda: tmp_path)
+    assert study_form._usual_folder() == tmp_path / "digitpad studies"
 
 
 def test_a_study_is_cancelled_resumed_read_and_opened(

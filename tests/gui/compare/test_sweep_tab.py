@@ -46,7 +46,10 @@ def test_both_errors_are_those_of_the_command_and_a_point_can_be_used(window, pa
 
 
 def test_each_ks_means_are_a_click_away_and_a_bad_value_loses_nothing(window, page):
+    scoring = page.sweeps[0].scoring
+    scoring.by_writer.setChecked(True)  # left from a classifier's sweep, on other data
     results = sweep(page, "kmeans", "clusters", "2, 4, 7")
+    assert not scoring.by_writer.isEnabled() and not scoring.settings.editors["folds"].isEnabled()
     for point, count in (0, 2), (2, 7):
         click_point(results, point)
         assert len(results.detail.view.figure.images) == count
