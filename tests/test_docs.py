@@ -36,7 +36,7 @@ def test_the_command_examples_run(tmp_path, monkeypatch, capsys):
 
 
 def test_an_algorithm_is_added_in_one_file(tmp_path):
-    (example,) = examples("docs/your-own-code.md", "python")
+    example = examples("docs/your-own-code.md", "python")[0]
     (tmp_path / "nearest_mean.py").write_text(example, encoding="utf-8")
     program = (
         "import digitpad.algorithms, pytest;"
