@@ -30,8 +30,10 @@ def without_desk(dark: np.ndarray, grey: np.ndarray) -> np.ndarray:
     is_coarser = coarseness > coarseness[sheet] + 0.5
     is_other = is_coarser | (np.abs(shades - shades[sheet]) > _EDGE * shades[sheet])
     is_desk = is_other & (inked < np.where(is_coarser, 0.35, 0.15) * inked[sheet])
+    # Paper whose edge is lost in a shadow is one surface with the desk, but has ink on it.
     strong = np.bincount(labels[ink > 0.5 * np.quantile(ink, 0.997)], minlength=len(areas))
-    is_desk &= strong < 0.15 * strong[1:].sum()  # paper whose edge is lost in a shadow
+    is_desk &= strong < np.where(is_coarser, 0.15, 0.02) * strong[1:].sum()
+    is_desk &= is_coarser | (inked * areas < 0.06 * (inked * areas)[1:].sum())
     is_desk[0] = False
     if areas[is_desk].sum() < 0.02 * labels.size:
         return dark

@@ -62,9 +62,11 @@ def cut_cells(picture: Picture, grid: Grid) -> dict[Place, Cutting]:
         box = around(pieces.boxes[lines[main]])
         as_written = _with_rules(dark, ink, pieces, lines[main])
         is_slight = bool(box[3] - box[1] < 0.55 * unit and box[2] - box[0] < unit)
-        is_narrow = box[2] - box[0] < 0.5 * unit
-        if as_written and (is_slight or (is_narrow and not pieces.is_major[own].any())):
-            continue  # crumbs of a rule
+        at_rule = np.abs(across - box[::2].mean()).min() < 0.35 * unit
+        if as_written and (is_slight or (at_rule and box[2] - box[0] < 0.6 * unit)):
+            if not is_slight and pieces.is_major[own].any():  # crumbs of the rule, or a 1 on it
+                cuttings[place] = Cutting(grid.cell_box(*place))
+            continue
         x = np.interp(box[[0, 2, 0, 2]], across, np.arange(len(across)))
         y = np.interp(box[[1, 1, 3, 3]], down, np.arange(len(down)))
         points = mesh_points(corners, x, y)

@@ -65,10 +65,11 @@ def _lines(
         usual = max(np.median(room[whole]), 1)
         found = {b: lanes(level, bands == b, float(room[b] / usual)) for b in written if found[b]}
     lines = [drift.line(place, *ends) for places in found.values() for place in places]
+    needed = np.clip(0.45 * np.median(room), 0.4 * unit, 1.2 * unit)
     # Where writing or room lies beyond the last rule, the table has no frame on that side.
     for band, way, edge in ((0, -1, box[1]), (len(rules), 1, box[3])):
         beyond = way * level[bands == band, 1::2]
-        if len(beyond) and (not rules or room[band] > (0.8 if len(beyond) < 3 else 0.4) * unit):
+        if len(beyond) and (not rules or room[band] > needed):
             place = way * (beyond.max() + 0.4 * unit)
             lines.append(drift.line(place, *ends))
         elif room[band] > 1.2 * unit:
@@ -90,11 +91,14 @@ def _parting(rules: list[Line], boxes: np.ndarray, box: np.ndarray, unit: float)
         grazed = cut_share(faint, single, 0.6) * len(single) / max(len(faint), 1)
         if grazed > max(2, 0.15 * len(single) / len(rules)) or unused.sum() > 0.5 * len(faint):
             rules = [rule for rule in rules if rule not in faint]
+    whole = sum(rule.covers(box[0], box[2]) > 0.8 for rule in rules)
     ignored, kept = cut_share(rules, single) > 0.2, []  # as a writer may ignore a notebook's lines
     for rule in rules:
         near = single[np.abs(middles(single)[:, 1] - rule.place) < 1.2 * unit]
         trusted = len(near) < 4 or (rule.covers(box[0], box[2]) > 0.8 and not ignored)
-        if trusted or cut_share([rule], near) < 0.3:
+        # Among whole rules, a part of one that grazes the writing is a string of its strokes.
+        reach = 0.5 if whole >= 4 and rule.covers(box[0], box[2]) < 0.7 else 0.22
+        if trusted or cut_share([rule], near, reach) < 0.3:
             kept.append(rule)
     if len(kept) < 2:
         return kept

@@ -1,6 +1,6 @@
 """Which rows are headings and which columns are labels, going by what their cells read as."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 
@@ -35,8 +35,12 @@ def heading_rows(written: Cells, labels: set[int], rows: int) -> int:
     count, columns = 0, len({column for _, column in written} - labels)
     for row in range(min(rows - 1, _MOST_ROWS)):
         own = [number for (r, c), number in written.items() if r == row and c not in labels]
-        steps = np.diff([each.value for each in own if each.value is not None])
-        counts_up = (steps == 1).sum() >= max(3, 0.6 * len(steps))
+        starts = Counter(
+            number.value - c
+            for (r, c), number in written.items()
+            if r == row and number.value is not None
+        )
+        counts_up = max(starts.values(), default=0) >= np.clip(len(own) / 2, 4, 7)
         is_worded = 2 * sum(not each.text for each in own) >= len(own) > 0
         if counts_up or (is_worded and np.mean(list(map(is_legible, own))) < 0.4):
             count = row + 1

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from digitpad.reading.documents.tables.blots import around, inside, middles, sizes, transposed
+from digitpad.reading.documents.tables.blots import around, inside, middles, transposed
 from digitpad.reading.documents.tables.flat_page import FlatPage
-from digitpad.reading.documents.tables.lanes import WORD_GAP, Drift, column_lanes, row_lanes, words
+from digitpad.reading.documents.tables.lanes import Drift, column_lanes, row_lanes, words
 from digitpad.reading.documents.tables.rule_lines import Line, cut_share, distinct, groups
 
 _FEWEST_SQUARES = 7  # each way, of squared paper
@@ -181,13 +181,13 @@ def _lengthened(box: np.ndarray, columns: list[Line], page: FlatPage) -> np.ndar
     """With the headings over the rules and the totals under them, where they keep to columns."""
     places, unit = [rule.place for rule in columns], page.unit
     for side, way in ((1, -1), (3, 1)):
-        low, high = sorted((box[side], box[side] + way * 1.8 * unit))
+        low, high = np.sort(box[side] + way * unit * np.array([-0.5, 1.8]))
         row = page.writing[inside(page.writing, np.array([box[0], low, box[2], high]))]
-        spans = words(row[sizes(row)[:, 1] > 0.5 * unit], WORD_GAP * unit)
+        spans = words(row, unit)
         firsts, lasts = np.searchsorted(places, spans + np.array([0.4, -0.4]) * unit).T
         kept = len(np.unique(firsts[firsts >= lasts]))
-        if kept >= max(2, 0.6 * (len(places) - 1)) and np.mean(firsts < lasts) < 0.15:
-            box[side] = around(row)[side] + way * 0.3 * unit
+        if kept >= max(2, 0.6 * (len(places) - 1)) and np.mean(firsts < lasts) < 0.1:
+            box[side] = way * max(way * box[side], way * around(row)[side] + 0.3 * unit)
     return box
 
 

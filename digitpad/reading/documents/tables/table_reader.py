@@ -118,9 +118,12 @@ class _Draft:
         if doubts:
             settled = settle(body | self._numbers(doubts, closely=True), rows, given)
         cells = self._words(place for place in self._read if place not in body)
+        legible = [number.sure for number in settled.cells.values() if number.text]
+        # Where much is hard to read, so is some of what seems easy.
+        needed = _SETTLED if sum(legible) < 0.6 * len(legible) and len(legible) > 20 else 0
         for place, number in settled.cells.items():
-            unread = self._is_unread(place, number.text)
-            cells[place] = replace(number, sure=False) if unread else number
+            is_doubt = self._is_unread(place, number.text) or number.confidence < needed
+            cells[place] = replace(number, sure=False) if is_doubt else number
         filled = tuple(
             tuple(cells.get((r, c)) or blank(self._grid.cell_box(r, c)) for c in range(columns))
             for r in range(rows)
