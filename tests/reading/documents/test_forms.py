@@ -5,7 +5,13 @@ from PIL import Image
 from digitpad.core.errors import BadFile
 from digitpad.reading.documents.batch import read_pages
 from digitpad.reading.documents.forms.fillers import is_filler, is_stroke_through, is_struck_out
-from tests.reading.documents.paper_forms import Layout, captured, filled, random_layout
+from tests.reading.documents.paper_forms import (
+    Layout,
+    captured,
+    filled,
+    random_answers,
+    random_layout,
+)
 from tests.reading.handwriting import DIGITS, FORMS, NOT_DIGITS, line
 from tests.reading.written import ink, strokes_of
 
@@ -68,6 +74,15 @@ def test_another_form_is_refused_even_with_the_same_rules(tmp_path):
     for other in random_layout(0, words=1).image, small_layout().image, Image.new("L", (9, 900)):
         page = read_sheet(form, other)
         assert page.fields is None and page.error.endswith("it is not a sheet of this form.")
+
+
+def test_shared_frames_do_not_pass_for_shared_words_on_a_filled_picture(tmp_path):
+    layout, rng = random_layout(101), np.random.default_rng(0)
+    form = layout.save(
+        tmp_path / "form.json", filled(layout, random_answers(layout, rng), rng), rng=rng
+    )
+    other = random_layout(101, words=1)
+    assert read_sheet(form, filled(other, random_answers(other, rng), rng)).fields is None
 
 
 def test_a_form_whose_picture_is_gone(tmp_path):
