@@ -70,7 +70,7 @@ class ExpectationMaximisation(FixedClusterer):
     )
 
     def fit(self, data: Samples, rng: np.random.Generator, report: Report) -> Clustering:
-        points, likelihood = Points(data.x, report), -np.inf
+        points, likelihood = Points(data.x, report), -np.inf  # the samples x, and each |x|^2
         rank = min(self.rank, data.layout.width - 1)  # that many make the full covariance
         responsibilities, guesses = self._start(data, points, rank, rng)
         for _ in range(self.iterations):
@@ -111,10 +111,8 @@ class ExpectationMaximisation(FixedClusterer):
             found = kmeans.run(points, kmeans.first_centres(data, points, rng), to_beat=-np.inf)
             responsibilities = (found.assignment == np.arange(k)[:, None]).astype(np.float32)
         else:  # equal priors, and identity covariances
-            means, nothing = (
-                x[rng.choice(len(x), k, replace=False)],
-                np.empty((k, 0, x.shape[1]), "f4"),
-            )
+            means = x[rng.choice(len(x), k, replace=False)]
+            nothing = np.empty((k, 0, x.shape[1]), np.float32)
             spheres = Mixture(np.full(k, 1 / k), means, nothing, nothing[:, :, 0], np.ones(k))
             responsibilities = expectation(points, spheres)[0]
         if self.maximisation == "exact":

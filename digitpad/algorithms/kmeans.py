@@ -4,6 +4,12 @@ With the centres held still, the best a(i) is the nearest centre: the assignment
 assignments held still, the best c_j is the mean of its samples: the update step. Neither can raise
 the cost, so taking them in turn ends at a local minimum. Which one depends on the first centres
 (`init`), so the base class runs these steps from several starts (`restarts`) and keeps the best.
+
+    assignment step:  a(i) = argmin_j |x_i - c_j|^2
+    update step:      c_j = the mean of the x_i with a(i) = j
+
+Late in a run few samples change cluster, so each step below revisits only those that may have. The
+result is the same as if it went through them all.
 """
 
 from collections.abc import Iterator

@@ -10,8 +10,10 @@ from digitpad.cli.options import (
     ByWriter,
     Code,
     Data,
+    Jobs,
     Limit,
     Prep,
+    Scheduler,
     Seed,
     with_import_options,
 )
@@ -121,12 +123,8 @@ def study(
         str | None, Option(metavar="D", help="A name or a path; by default the paper's own.")
     ] = None,
     quick: Annotated[bool, Option("--quick", help="Run a smaller version.")] = False,
-    jobs: Annotated[
-        int | None, Option(metavar="N", help="Local processes; by default one for each core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster instead.")
-    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     seed: Seed = 0,
 ) -> None:
     """Reproduce a paper, and write report.html and results.json."""

@@ -21,7 +21,10 @@ Prep = Annotated[
 ]
 Seed = Annotated[int, Option(metavar="S", help="The same seed gives the same result.")]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
-
+Jobs = Annotated[
+    int | None, Option(metavar="N", help="Local processes; by default one for each core.")
+]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster instead.")]
 ByWriter = Annotated[bool, Option("--by-writer", help="Keep each writer out in turn, as a fold.")]
 
 

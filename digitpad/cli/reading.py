@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from digitpad.cli.options import AsJson
+from digitpad.cli.options import AsJson, Jobs, Scheduler
 from digitpad.cli.printing import print_note, progress_bar
 from digitpad.core.errors import BadFile, BadSetting
 
@@ -51,12 +51,8 @@ def read(
     csv: Csv = None,
     xlsx: Xlsx = None,
     thousands: Thousands = None,
-    jobs: Annotated[
-        int | None, Option(metavar="N", help="Local processes; by default one for each core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster instead.")
-    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Read the handwritten numbers, tables or forms in pictures and PDFs."""
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # whole pages are shared out instead

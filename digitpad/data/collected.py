@@ -6,8 +6,7 @@ Each is a folder with a file for each drawing, so a crash or a second window cos
 import json
 import re
 import shutil
-from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -15,9 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from digitpad.core.errors import BadData, BadFile, BadSetting, DigitpadError
+from digitpad.core.errors import BadData, BadFile, BadSetting
 from digitpad.core.files import PathLike, new_archive_path, replacing
 from digitpad.core.folders import home
+from digitpad.core.json_file import read_json, write_json
 from digitpad.data.dataset import Dataset
 from digitpad.data.imports import checked_name, free_name
 from digitpad.data.labels import BadLabel, clean_labels, clean_writers
@@ -53,7 +53,7 @@ def stored_collections(reserved: Iterable[str] = ()) -> tuple[list[Collection], 
     found, damaged, taken = [], [], set(reserved)
     for path in sorted((home() / "collected").glob(f"*/{_ABOUT}")):
         try:
-            with _opened(path, "collection") as saved:
+            with read_json(path, "collection", FORMAT) as saved:
                 name = free_name(checked_name(saved["name"]), taken)
                 found.append(Collection(path.parent, name, _checked_labels(saved["labels"])))
                 taken.add(name)
@@ -84,7 +84,8 @@ def create(name: str, labels: Sequence[str], taken: Container[str]) -> Collectio
 def with_labels(collection: Collection, labels: Sequence[str]) -> Collection:
     """Prompt for these from now on. The drawings of any other label stay."""
     changed = replace(collection, labels=_checked_labels(labels))
-    _write(changed.folder / _ABOUT, "collection", name=changed.name, labels=changed.labels)
+    about = {"name": changed.name, "labels": changed.labels}
+    write_json(changed.folder / _ABOUT, "collection", FORMAT, about)
     return changed
 
 
@@ -98,7 +99,7 @@ def add_drawing(
         raise BadFile(f"The dataset '{collection.name}' has been deleted.")
     path = new_archive_path(collection.folder).with_suffix(".json")
     drawing = Drawing(path, _checked_labels([str(label)])[0], " ".join(writer.split()), drawn)
-    _write(path, "drawing", **_record(drawing))
+    write_json(path, "drawing", FORMAT, _record(drawing))
     return drawing
 
 
@@ -166,38 +167,8 @@ def _record(drawing: Drawing) -> dict[str, Any]:
 
 @lru_cache(maxsize=20_000)  # a drawing's file never changes
 def _read_drawing(path: Path) -> Drawing:
-    with _opened(path, "drawing") as saved:
+    with read_json(path, "drawing", FORMAT) as saved:
         if not without_strays(strokes := as_strokes(saved["strokes"])):
             raise ValueError("strokes")
         label = _checked_labels([str(saved["label"])])[0]
         return Drawing(path, label, str(saved.get("writer", "")), strokes)
-
-
-def _write(path: Path, kind: str, **content: Any) -> None:
-    with replacing(path) as file:
-        file.write(json.dumps({"kind": kind, "format": FORMAT, **content}).encode())
-
-
-@contextmanager
-def _opened(path: Path, kind: str) -> Iterator[dict[str, Any]]:
-    """A key or value that the block finds wrong counts as damage."""
-    try:
-        saved = json.loads(path.read_bytes())
-        if saved["kind"] != kind:
-            raise ValueError(saved["kind"])
-        if saved["format"] > FORMAT:
-            raise BadFile(f"{path} was saved by a newer digitpad; upgrade to open it.")
-        yield saved
-    except BadFile:
-        raise
-    except OSError as error:
-        raise BadFile(f"Cannot open {path}: {error.strerror}.") from error
-    except (
-        DigitpadError,
-        LookupError,
-        TypeError,
-        ValueError,
-        AttributeError,
-        RecursionError,
-    ) as error:
-        raise BadFile(f"{path} is not a digitpad {kind}, or it is damaged.") from error

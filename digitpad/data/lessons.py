@@ -3,7 +3,6 @@
 Each lesson is a file of its own, so a crash, a second window or a damaged file costs no other.
 """
 
-import json
 import os
 import uuid
 from collections.abc import Iterable
@@ -16,9 +15,10 @@ from typing import Any
 
 import numpy as np
 
-from digitpad.core.errors import BadData, BadFile, DigitpadError
-from digitpad.core.files import delete_file, replacing
+from digitpad.core.errors import BadData, BadFile
+from digitpad.core.files import delete_file
 from digitpad.core.folders import home
+from digitpad.core.json_file import read_json, write_json
 from digitpad.ink.framing import GRID16
 from digitpad.ink.strays import without_strays
 from digitpad.ink.strokes import Strokes, as_strokes
@@ -67,7 +67,8 @@ def stored_lessons() -> tuple[list[Lesson], list[BadFile]]:
         except OSError as error:
             damaged.append(BadFile(f"Cannot open {entry.path}: {error.strerror}."))
         except BadFile as error:
-            damaged.append(error)
+            if not isinstance(error.__cause__, FileNotFoundError):
+                damaged.append(error)
     _known = known
     return [lesson for _, lesson in known.values()], damaged
 
@@ -97,14 +98,8 @@ def undo() -> Lesson | None:
 
 
 def save(lesson: Lesson) -> Lesson:
-    content = {
-        "kind": "lesson",
-        "format": FORMAT,
-        "taught": lesson.taught.isoformat(timespec="seconds"),
-        **record(lesson),
-    }
-    with replacing(lesson.path) as file:
-        file.write(json.dumps(content).encode())
+    taught = lesson.taught.isoformat(timespec="seconds")
+    write_json(lesson.path, "lesson", FORMAT, {"taught": taught, **record(lesson)})
     _known.pop(str(lesson.path), None)
     return lesson
 
@@ -121,18 +116,9 @@ def standing(lessons: Iterable[Lesson]) -> list[Lesson]:
 
 
 def _read(path: Path) -> Lesson:
-    try:
-        saved = json.loads(path.read_bytes())
-        if saved["kind"] != "lesson":
-            raise ValueError(saved["kind"])
-        if saved["format"] > FORMAT:
-            raise BadFile(f"{path} was saved by a newer digitpad; upgrade to open it.")
+    with read_json(path, "lesson", FORMAT) as saved:
         taught = datetime.fromisoformat(saved["taught"])
         return Lesson(path, _digit(saved["label"]), _drawing(saved["strokes"]), taught)
-    except BadFile:
-        raise
-    except (DigitpadError, LookupError, TypeError, ValueError, RecursionError) as error:
-        raise BadFile(f"{path} is not a digitpad lesson, or it is damaged.") from error
 
 
 def _number(lesson: Lesson) -> int:

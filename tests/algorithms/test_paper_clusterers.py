@@ -32,7 +32,8 @@ AWKWARD = {
 
 def mean_metrics(text, data, prep="", runs=15):
     _, x = Preparation.fit(parse_steps(prep), data.images, np.random.default_rng(0))
-    rows = [clustering_metrics(data, clustered(text, x, seed)[0]) for seed in range(runs)]
+    found = (clustered(text, x, seed)[0] for seed in range(runs))
+    rows = [clustering_metrics(data, clustering, quick=True) for clustering in found]
     return {name: np.mean([row[name] for row in rows]) for name in rows[0]}
 
 

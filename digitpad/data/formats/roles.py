@@ -21,10 +21,8 @@ _MOST_NAMED = 5
 def role_of(steps: Iterable[str]) -> str:
     """The part that the first step of a path to name just one names; "" if none does."""
     for step in steps:
-        if (
-            len(said := [role for role, words in _PATTERNS.items() if words.search(step.lower())])
-            == 1
-        ):
+        said = [role for role, words in _PATTERNS.items() if words.search(step.lower())]
+        if len(said) == 1:
             return said[0]
     return ""
 

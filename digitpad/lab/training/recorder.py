@@ -116,12 +116,10 @@ class ErrorLog:
         """Made at the first snapshot, while the stopwatch stands still."""
         x, y = self._training.x, self._training.y
         size = int(np.clip(len(y) // 20, _FEWEST_WATCHED, _MOST_WATCHED))
-        chosen, unseen = (
-            np.random.default_rng(0).permutation(len(y)),
-            self._validation.limited(size),
-        )
+        chosen = np.random.default_rng(0).permutation(len(y))[:size]
+        unseen = self._validation.limited(size)
         return [
-            (x[chosen[:size]], self._classes[y[chosen[:size]]]),
+            (x[chosen], self._classes[y[chosen]]),
             (self._preparation.apply(unseen.images), unseen.labels),
         ]
 

@@ -165,6 +165,11 @@ def _of_clusters(swept: Swept) -> str:
 
 
 def _at(swept: Swept, chosen: Any) -> str:
-    places = np.array(swept.places, object)[chosen]
+    every = np.array(swept.places, object)
+    places = every[chosen]
+    if len(places) > 2 and not any(isinstance(each, str) for each in every):
+        low, high = places.min(), places.max()
+        if np.count_nonzero((low <= every) & (every <= high)) == len(places):
+            return f"{swept.sweep.over}={low:g} to {high:g}"
     words = [each if isinstance(each, str) else f"{each:g}" for each in places]
     return f"{swept.sweep.over}={' and '.join(filter(None, [', '.join(words[:-1]), words[-1]]))}"

@@ -68,6 +68,11 @@ def test_the_sentence_tells_underfitting_from_overfitting():
     assert "overfits at gamma=100," in over
 
 
+def test_a_run_of_values_is_told_as_a_range():
+    verdict = digitpad.sweep("lda", DATA, over={"pca": [1, 2, 3, 20]}, folds=2).verdict
+    assert "underfits at pca=1 to 3," in verdict
+
+
 def test_a_sweep_fills_in_as_it_goes():
     seen = []
     asked = Sweep(make_algorithm("svm"), "kernel", ("linear", "rbf"), "optdigits", 100, folds=2)
