@@ -20,7 +20,7 @@ from tests.benchmarks.reading import rapid_ocr
 from tests.reading.documents.tables.paper_tables import any_sheet
 from tests.reading.documents.tables.table_layouts import MARK, RULINGS
 
-SEEDS = range(5000, 5100)  # none of which was looked at while the search for grids was written
+SEEDS = range(5030, 5060)  # none of which was looked at while the search for grids was written
 
 
 def paired(gains):

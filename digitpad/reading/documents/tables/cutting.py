@@ -217,6 +217,7 @@ def _slant(pieces: Pieces, line: np.ndarray, unit: float) -> float | None:
     ):
         return None
     (thickness, length), ways = np.linalg.eigh(np.cov(x, y))
-    if thickness > 0.05 * length:
-        return None
-    return math.degrees(math.atan2(abs(ways[0, 1]), abs(ways[1, 1])))
+    slant = math.degrees(math.atan2(abs(ways[0, 1]), abs(ways[1, 1])))
+    # A blurred slash is stubby, as is a bold number that stands upright or lies level.
+    is_dash = 55 < slant < 80 and bottom - top < 0.9 * unit
+    return slant if thickness < (0.1 if is_dash else 0.05) * length else None

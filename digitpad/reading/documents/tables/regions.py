@@ -52,7 +52,7 @@ def find_regions(page: FlatPage) -> list[TableRegion]:
 
 def _are_one(one: TableRegion, other: TableRegion, unit: float) -> bool:
     """Whether one goes on under the other, as a body with few rules does under ruled headings."""
-    low, high = sorted(each.box[3] - each.box[1] for each in (one, other))
+    high = max(each.box[3] - each.box[1] for each in (one, other))
     left, right = one.box[::2]
     shared = min(right, other.box[2]) - max(left, other.box[0])
     alike = shared > 0.6 * max(right - left, other.box[2] - other.box[0])
@@ -61,7 +61,7 @@ def _are_one(one: TableRegion, other: TableRegion, unit: float) -> bool:
         each.inner_rules < 2 or each.box[3] - each.box[1] < min(high, 7 * unit)
         for each in (one, other)
     )
-    return alike and is_loose and -0.5 * low < gap < 2 * unit
+    return alike and is_loose and gap < 2 * unit
 
 
 def _joined(regions: list[TableRegion], page: FlatPage) -> TableRegion:
