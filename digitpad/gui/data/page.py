@@ -135,8 +135,8 @@ class DataPage(Page):
         self.strip.busy_changed.connect(self._enable)
         self.export_button = action_button(self._export, text="Export…")
         self.delete_button = action_button(self._delete, text="Delete…")
-        self._more_button = action_button(self._draw_more)
-        manage = column(self._more_button, row((self.export_button, 1), (self.delete_button, 1)))
+        self.more_button = action_button(self._draw_more)
+        manage = column(self.more_button, row((self.export_button, 1), (self.delete_button, 1)))
         buttons = row(
             (action_button(self._open_file, "primary", "Open file…"), 1),
             (action_button(self._open_folder, text="Open folder…"), 1),
@@ -150,6 +150,7 @@ class DataPage(Page):
         self.browser.lay_out(manage, own, action_button(self._train, "quiet"))
         self._modes = QStackedWidget()
         self._modes.addWidget(self.browser)
+        self._modes.currentChanged.connect(self._enable)
         self.setLayout(column((self._modes, 1), self.strip))
 
     def _collecting(self) -> Collector | None:
@@ -162,7 +163,7 @@ class DataPage(Page):
             action.setEnabled(usable and self.strip.job is None)
         self._delete.setEnabled(bool(listing and listing.delete and not collector))
         self._draw_more.setEnabled(bool(listing and listing.collection))
-        self._more_button.setVisible(self._draw_more.isEnabled())
+        self.more_button.setVisible(self._draw_more.isEnabled())
 
     def _train_on(self) -> None:
         if self._collecting() is None:
@@ -197,6 +198,7 @@ class DataPage(Page):
     def _listed(self, name: str) -> None:
         self.state.datasets_changed.emit()
         self.picker.set_source(name)
+        self._enable()
 
     def _imported(self, name: str) -> None:
         self._listed(name)

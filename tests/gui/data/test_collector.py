@@ -52,3 +52,15 @@ def test_signs_are_drawn_in_turn_trained_on_and_handed_in(window, choose_file, t
         model.framing.strokes([np.array(s, float) for s in each]).grid for each in SIGNS.values()
     ]
     assert model.predict(np.array(grids)).tolist() == ["+", "−"] and window.page("Draw").isVisible()
+
+    visit(window, "Data")
+    window.banner.hide()  # or it would take the key
+    press(window, "Esc")
+    settle(window)
+    assert len(page.browser.dataset) == 8 and page.delete_button.isEnabled()
+    click(page.more_button)
+    draw(collector, SIGNS["+"], rng)
+    press(window, "Return")
+    press(window, "Esc")
+    settle(window)
+    assert len(page.browser.dataset) == 9
