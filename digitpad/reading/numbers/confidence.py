@@ -12,8 +12,8 @@ from digitpad.reading.numbers.opinions import Opinion
 
 SURE = 0.93
 
-ALONE = (0.25, 0.86)
-TOGETHER = (0.34, 0.45, 0.2, 0.03)
+ALONE = (0.88, 0.77)
+TOGETHER = (0.72, 0.57, 0.06, 0.06)
 
 _LIMIT = 1e-4  # of a probability: the beam search keeps nothing less likely
 
