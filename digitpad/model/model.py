@@ -27,6 +27,8 @@ from digitpad.model.validation import check_parts, require
 NOT_A_DIGIT = -1
 """The label of ink that is no digit. A model may learn it, but `predict` never answers with it."""
 
+_BLOCK_WORK = 5 * 10**9  # samples times learned numbers, between two chances to cancel
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(Displayed):
@@ -106,6 +108,8 @@ class Model(Displayed):
         # Any step may be slow, however quick the algorithm is.
         size = self.algorithm.scored_at_once
         size = min(size, Algorithm.scored_at_once) if self.preparation.steps else size
+        held = sum(getattr(array, "size", 0) for array in self.learned.values())
+        size = min(size, max(_BLOCK_WORK // max(held, 1), 32))
         parts = share_out(score, blocks(len(grids), size), lambda: report(reached / len(grids)))
         return np.concatenate(parts, dtype=np.float32)
 

@@ -20,6 +20,7 @@ from digitpad.lab.evaluation.cross_validation import (
     Outcome,
     Outcomes,
     clustered,
+    first_copies,
     on_fold,
     stratified_folds,
     training_part,
@@ -176,10 +177,14 @@ def compare(
     data = replace(whole.limited(comparison.limit, comparison.seed), test=None)
     candidates = comparison.candidates
     plans = [planned_steps(each, comparison.prep, _drawn(data, each, 0)) for each in candidates]
+    has_folds = not all(isinstance(each.algorithm, Clusterer) for each in candidates)
     if comparison.by_writer:
         writer_folds(data)
+    elif has_folds:
+        # The folds need this, and here it can be cancelled.
+        first_copies(data, lambda *_, **__: watch(Progress("Loading", 0)))
     standings = Standings(comparison, data)
-    if timed and not all(isinstance(each.algorithm, Clusterer) for each in candidates):
+    if timed and has_folds:
         standings = replace(standings, naive_bayes_seconds=_yardstick(comparison, data, watch))
     for candidate, steps in zip(candidates, plans, strict=True):
         row = _row(standings, candidate, steps, watch, workers)

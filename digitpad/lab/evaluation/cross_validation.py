@@ -10,7 +10,7 @@ import scipy
 from digitpad.algorithms.contract import Algorithm
 from digitpad.core.archive import Arrays
 from digitpad.core.errors import BadData
-from digitpad.core.progress import Watch, stage_report
+from digitpad.core.progress import Report, Watch, silent, stage_report
 from digitpad.data.dataset import Dataset
 from digitpad.features.contract import Step
 from digitpad.lab.evaluation.scoring import training_error
@@ -79,17 +79,21 @@ def stratified_folds(data: Dataset, folds: int, seed: int) -> list[np.ndarray]:
     A repeated sample follows its first copy, so that no fold is scored on what it was fitted to.
     """
     assert data.labels is not None
-    if data not in _first_copies:
-        _, first, which = np.unique(
-            sample_hashes(data.images), return_index=True, return_inverse=True
-        )
-        _first_copies[data] = first[which]
-    firsts, order = _first_copies[data], np.random.default_rng(seed).permutation(len(data))
+    firsts, order = first_copies(data), np.random.default_rng(seed).permutation(len(data))
     order = order[firsts[order] == order]
     if len(order) < folds:
         raise BadData(f"There are too few samples ({len(order)}) for {folds} folds.")
     order = order[np.argsort(data.labels[order], kind="stable")]
     return [np.flatnonzero(np.isin(firsts, order[fold::folds])) for fold in range(folds)]
+
+
+def first_copies(data: Dataset, report: Report = silent) -> np.ndarray:
+    """For each sample, the first one with the same pixels. It is worked out once for a dataset."""
+    if data not in _first_copies:
+        hashes = sample_hashes(data.images, report)
+        _, first, which = np.unique(hashes, return_index=True, return_inverse=True)
+        _first_copies[data] = first[which]
+    return _first_copies[data]
 
 
 def writer_folds(data: Dataset) -> dict[str, np.ndarray]:

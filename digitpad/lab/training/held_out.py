@@ -49,6 +49,7 @@ def with_calibration(
         trials = renamed_trials(model, clustering, data, report)
     else:
         trials = twin_trials(twin, data, model.origin.seed, report)
+    report(1)
     model = calibrated(model, trials)
     return replace(model, calibration=replace(model.calibration, drawn=data.drawn))
 

@@ -109,6 +109,7 @@ def _trained(
     fitted = data
     if spare is None and isinstance(algorithm, Classifier):
         fitted, spare = holding_out.kept_back(data, seed, algorithm.snapshots)
+        stage_report(watch, "Preparing")(0)  # copying that many samples takes a while
     model, clustering = fit(algorithm, steps, fitted, seed, watch, replay=True, validation=spare)
 
     def twin(part: Dataset, twin_watch: Watch) -> Model:
