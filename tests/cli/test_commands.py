@@ -84,7 +84,7 @@ def test_a_forgotten_csv_name_does_not_cost_a_picture(command, tmp_path):
     first, second = tmp_path / "a.JPG", tmp_path / "b.JPG"
     first.write_bytes(b"picture")
     outcome = command("read", "--csv", first, second)
-    assert outcome.status == 1 and "--csv takes" in outcome.err
+    assert outcome.status == 1 and "is the name of a picture" in outcome.err
     assert first.read_bytes() == b"picture"
 
 

@@ -65,7 +65,7 @@ def test_arrays_that_cannot_be_trained_on_get_a_sentence():
         (replace(data, labels=data.labels[:50]), "100 images but 50 labels"),
         (replace(data, images=data.images[:, :4]), "as its framing says"),
         (replace(data, images=[data.images[0], data.images[1, :4]]), "one size"),
-        (data.images, "name or path"),
+        (data.images, "needs labels"),
     ]:
         with pytest.raises(digitpad.DigitpadError, match=cause):
             digitpad.train("lda", wrong)

@@ -34,7 +34,11 @@ def test_the_acceptance_curve_counts_from_the_most_confident():
 
 @pytest.mark.parametrize(
     ("algorithm", "name"),
-    [("naive-bayes", "optdigits"), ("naive-bayes", "mnist16"), ("kmeans", "optdigits")],
+    [
+        ("naive-bayes", "optdigits"),
+        ("naive-bayes", "mnist16"),
+        ("kmeans:init=prototypes", "optdigits"),
+    ],
 )
 def test_confidence_matches_accuracy_on_the_test_part_without_seeing_it(algorithm, name):
     data = digitpad.load_dataset(name)
