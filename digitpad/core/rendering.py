@@ -75,9 +75,11 @@ def as_table(figure: Figure) -> Table:
         return figure
     rows: list[list[Cell]] = []
     for series in figure.series:
-        places = figure.categories if isinstance(figure, Bars) else series.x
+        places: Any = figure.categories if isinstance(figure, Bars) else series.x
         spreads = [None] * len(series.y) if series.spread is None else series.spread
-        rows += [[series.name, *point] for point in zip(places, series.y, spreads, strict=True)]
+        rows += [
+            [series.name, x, y, sd] for x, y, sd in zip(places, series.y, spreads, strict=True)
+        ]
     return Table(figure.title, ["Series", figure.x_label, figure.y_label, "SD"], rows)
 
 
