@@ -12,7 +12,7 @@ from digitpad.reading.numbers.opinions import Opinion, digit_odds
 from digitpad.reading.numbers.result import Alternative, Character, Number
 
 _CERTAIN = 0.998  # past this, a second opinion is not worth its time
-_READER_DOUBT, _MODEL_DOUBT = 0.01, 0.001  # added to each one's probabilities: neither has a veto
+_READER_DOUBT, _MODEL_DOUBT = 0.03, 0.001  # added to each one's probabilities: neither has a veto
 
 
 def voted(number: Number, opinion: Opinion, recogniser: Recogniser) -> Number:

@@ -20,7 +20,6 @@ _STROKE_SIZE, _PEN, _MARGIN, _LONGEST = 36, 2.6, 10, 1200  # pixels, as the stro
 _MOST_TRAVEL = 300_000  # pixels of line: a frantic scribble is drawn smaller
 _BRIDGE = 3  # pixels each way across which a loose top joins its digit
 _OWNED = 0.8  # a stroke with this share of its length in one character's box is not divided
-_LONGEST_HOOK, _HOOK_COSINE = 9, -0.3  # 25ths of a stroke's size; the turn that it makes
 _FLAT = 0.12  # of its width: a stroke lower than this is a dash, and no digit or joined digits
 
 
@@ -28,7 +27,7 @@ def read_strokes(strokes: Strokes, recogniser: Recogniser) -> Reading:
     sizes = np.array([np.ptp(stroke, axis=0) for stroke in without_strays(strokes)]).reshape(-1, 2)
     if not (sizes[:, 1] > _FLAT * sizes[:, 0]).any():
         return _one_digit(strokes, recogniser.guess(strokes))
-    writing, scale, shift = _as_writing([_dehooked(stroke) for stroke in strokes])
+    writing, scale, shift = _as_writing(strokes)
     verdicts, whole = writing.verdicts(None)
     lines = [[writing.number(verdict) for verdict in line] for line in verdicts]
     seen, symbols = Reading.of_lines(lines, whole), _every_symbol(writing)
@@ -93,18 +92,6 @@ def _one_digit(strokes: Strokes, guess: Guess) -> Reading:
     )
     number = Number(text, number_in(text), guess.confidence, guess.sure, box, likely, characters)
     return Reading(text, guess.confidence, guess.sure, characters, guess, (number,))
-
-
-def _dehooked(stroke: np.ndarray) -> np.ndarray:
-    """Less the flick that a pen leaves on a tablet as it lifts."""
-    size = np.ptp(stroke, axis=0).max()
-    points = trace([stroke], size / 25) if size else stroke
-    for back in range(2, min(_LONGEST_HOOK, len(points) // 3)):
-        hook, stem = points[-1] - points[-1 - back], points[-1 - back] - points[-1 - 2 * back]
-        is_straight = np.hypot(*hook) > 0.85 * back * size / 25
-        if is_straight and hook @ stem < _HOOK_COSINE * np.hypot(*hook) * np.hypot(*stem):
-            return points[:-back]
-    return stroke
 
 
 def _as_writing(strokes: Strokes) -> tuple[Writing, float, np.ndarray]:

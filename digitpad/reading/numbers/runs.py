@@ -109,6 +109,9 @@ class Run:
     ) -> Verdict:
         signs = confidence.evidence(_likeliest(opinion), opinion, *readers)
         belief = confidence.calibrated(signs) * word.certainty
+        if readers and _likeliest(opinion):
+            # The second reader is told to take letters for digits, so only ours can say it is one.
+            belief = min(belief, sum(p for text, p in readers[0].items() if text) ** 0.7)
         text, boxes = _as_written(_likeliest(opinion), candidates, found)
         if text and (doubt := self._doubt(text, boxes, word)):
             opinion = shared_with(opinion, *doubt)

@@ -63,7 +63,9 @@ def _partings(line: Candidate, around: Surroundings) -> np.ndarray:
     for at, (before, after) in enumerate(pairwise(symbols)):
         if before in SPANS + SIGN or after in SPANS + SIGN:
             is_span = {before, after} & {LETTERS, SPOILT}
-            parted[at] = gaps[at] > _APART if is_span else parted[at] > 0.5
+            width, height = boxes[at + 1, 2:] - boxes[at + 1, :2]
+            is_fraction = after == SPOILT and width < 0.8 * height
+            parted[at] = gaps[at] > (1 if is_fraction else _APART) if is_span else parted[at] > 0.5
         elif before == "-" and not symbols[:at].endswith(tuple("0123456789")):
             parted[at] = np.interp(gaps[at], (0.6, 1), (0, 0.2))  # a minus set apart
         elif before == "-" and parted[at] > 0.5 and parted[at - 1] > 0.5:

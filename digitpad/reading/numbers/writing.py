@@ -8,7 +8,7 @@ import numpy as np
 from digitpad.reading.numbers.confidence import SURE
 from digitpad.reading.numbers.finder import LIKELY, Found, Region
 from digitpad.reading.numbers.layout import arrange
-from digitpad.reading.numbers.networks import LETTERS, LINE_HEIGHT
+from digitpad.reading.numbers.networks import LETTERS, LINE_HEIGHT, SPOILT
 from digitpad.reading.numbers.notation import number_in
 from digitpad.reading.numbers.opinions import digit_odds, meaning
 from digitpad.reading.numbers.result import Alternative, Character, Number, as_box
@@ -126,11 +126,12 @@ class Writing:
 
     @cached_property
     def _words(self) -> list[np.ndarray]:
+        """The boxes of handwritten words, and of stacked fractions."""
         return [
             box
             for best in (run.first.candidates[0] for line in self.lines for run in line)
             for symbol, box in zip(best.symbols, best.boxes, strict=True)
-            if symbol == LETTERS and box[2] - box[0] > box[3] - box[1]
+            if symbol == (LETTERS if box[2] - box[0] > 0.8 * (box[3] - box[1]) else SPOILT)
         ]
 
     def _clear_of_words(self, verdict: Verdict) -> float:
