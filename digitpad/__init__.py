@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from digitpad.reading.documents.batch import read_pages as read_pages
     from digitpad.reading.read import read as read
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _MODULES = {
     "Arrays": "core.archive",

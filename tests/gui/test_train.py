@@ -85,6 +85,7 @@ def test_pause_draw_resume_and_cancel(window, qtbot, endless):
     draw(window, SEVEN)
     qtbot.waitUntil(lambda: text_of(window, "verdict") == "7")
     window.show_page("Train")
+    qtbot.waitUntil(lambda: hasattr(page.results.curve.view, "figure"))
     qtbot.waitUntil(lambda: len(page.results.curve.view.figure.series[0].y) == len(endless))
     qtbot.wait(30)
     assert len(endless) <= at_most

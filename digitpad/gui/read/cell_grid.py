@@ -52,6 +52,8 @@ class CellGrid(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setHighlightSections(False)
             header.setMinimumSectionSize(PAD)
+        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        self.horizontalHeader().setDefaultAlignment(right)  # as the numbers under it are
         self.selectionModel().currentChanged.connect(self._chosen)
 
     def show_current(self) -> None:
