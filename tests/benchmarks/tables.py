@@ -1,26 +1,32 @@
-"""Tables, generated and real: python -m tests.benchmarks.tables [generated] [real] [speed]
+"""Tables, generated and real: python -m tests.benchmarks.tables [PART]...
 
-The second reader is used if it is installed, unless --alone is given. `real` and `speed` need the
-reference data, and `speed` needs `pip install rapidocr`.
+The parts are generated, real, tiled and speed. All but the first need the reference data, and
+`speed` needs `pip install rapidocr`. The second reader is used if it is installed, unless --alone
+is given.
 """
 
 import csv
+import re
 import sys
 import time
 from collections import Counter, defaultdict
+from itertools import product
 
 import numpy as np
+from PIL import Image, ImageDraw, ImageOps
 
 from digitpad.ink.pictures import Picture
 from digitpad.reading.documents.tables.table_reader import read_tables_any_way_up
 from digitpad.reading.numbers.notation import number_in
 from digitpad.reading.numbers.reader import NumberReader, number_reader
 from models.handwriting.drawings import REFERENCE
+from models.numbers_recipe.measured_ink import cases
 from tests.benchmarks.reading import rapid_ocr
 from tests.reading.documents.tables.paper_tables import any_sheet
 from tests.reading.documents.tables.table_layouts import MARK, RULINGS
 
-SEEDS = range(5030, 5060)  # none of which was looked at while the search for grids was written
+SEEDS = range(7000, 7100)  # none of which was looked at while the search for grids was written
+CELL = 130, 66
 
 
 def paired(gains):
@@ -108,6 +114,40 @@ def real(reader):
     report(tallies)
 
 
+def pasted(rows, size):
+    """A ruled page of these pictures of single cells, on paper of one shade."""
+    lines = [100 + side * np.arange(n + 1) for side, n in zip(size, rows.shape[1::-1], strict=True)]
+    page = Image.new("L", [int(each[-1]) + 100 for each in lines], 215)
+    for row, column in np.ndindex(rows.shape[:2]):
+        grey = np.asarray(Image.open(rows[row, column, 0]).convert("L"), float)[3:-3, 3:-3]
+        cell = Image.fromarray(np.uint8((grey * 215 / np.quantile(grey, 0.7)).clip(0, 255)))
+        cell = ImageOps.pad(cell, np.subtract(size, 4).tolist(), color=215)
+        page.paste(cell, (lines[0][column] + 2, lines[1][row] + 2))
+    pen = ImageDraw.Draw(page)
+    for x, y in product(*(each[1:].tolist() for each in lines)):
+        pen.rectangle((99, 99, x + 1, y + 1), outline=40, width=3)
+    return page
+
+
+def tiled(reader):
+    """Real cells that nothing was tuned to, pasted into pages of 8 by 6."""
+    weather, clinic = cases("weather", tuning=False), cases("clinic", tuning=False)[:192]
+    alike = sorted(clinic, key=lambda case: (len(re.sub("^-?[0-9]*", "", case[1])), len(case[1])))
+    alike = np.array(alike, object)
+    stacks = {
+        "weather": (np.array(weather[:96], object).reshape(-1, 8, 6, 2), (100, 85)),
+        "clinic, alike down each column": (alike.reshape(6, -1, 8, 2).transpose(1, 2, 0, 3), CELL),
+        "clinic, alike along each row": (alike.reshape(8, -1, 6, 2).transpose(1, 0, 2, 3), CELL),
+        "clinic, in no order": (np.array(clinic, object).reshape(-1, 8, 6, 2), CELL),
+    }
+    tallies = defaultdict(Counter)
+    for name, (pages, size) in stacks.items():
+        for rows in pages:
+            tables, _ = read_tables_any_way_up(Picture(pasted(rows, size)), reader)
+            tallies[name] += best_score(rows[..., 1].tolist(), tables)
+    report(tallies)
+
+
 def speed(reader):
     """Processor time, from the file to the tables or to RapidOCR's lines."""
     ways = {
@@ -125,7 +165,7 @@ def speed(reader):
 
 
 if __name__ == "__main__":
-    parts = {"generated": generated, "real": real, "speed": speed}
+    parts = {"generated": generated, "real": real, "tiled": tiled, "speed": speed}
     chosen = NumberReader() if "--alone" in sys.argv else number_reader()
     for part in [each for each in sys.argv[1:] if each != "--alone"] or parts:
         parts[part](chosen)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import starmap
 
 import numpy as np
-from PIL import ImageOps
+from PIL import Image, ImageOps
 
 from digitpad.reading.documents.field_type import FieldType
 from digitpad.reading.documents.tables.cutting import Crop, Cutting
@@ -16,6 +16,8 @@ from digitpad.reading.numbers.result import Alternative, Box, Number
 _BLANK = 0.999  # the belief that a cell with no ink to be seen is blank
 _DOUBT = 0.8  # what is left of the belief in a reading whose ink may not be the cell's
 _CLEAN = 0.55  # the say of the reading without rules, beside that with them
+_CUT_OUT = 0.45  # and of those two, beside that of the whole cell
+_A_TRACE = 0.1  # the confidence in digits from which a cell is not surely blank
 _SLASH, _LEANING = 42, 22  # degrees from upright of a stroke that is no 1, and of one in doubt
 
 
@@ -30,13 +32,24 @@ class CellReader:
             return blank(cutting.box)
         number = self._read(cutting.lines[cutting.main], closely)
         if cutting.as_written:
-            number = _pooled(number, self._read(cutting.as_written, closely))
+            number = _pooled(number, self._read(cutting.as_written, closely), _CLEAN)
+        if closely and cutting.whole and not number.sure:
+            number = _pooled(number, self.reader.read_cell(cutting.whole), _CUT_OUT)
         number = replace(number, box=cutting.box, characters=())
         if cutting.is_faint:
             number = _unless_a_smudge(number, cutting)
         if cutting.is_doubtful or ((cutting.slant or 0) > _LEANING and number.text):
             return _doubted(number)
         return number
+
+    def overlooked(self, cell: Image.Image, box: Box) -> Number:
+        """A cell in which no ink stood out, though a number was to be expected."""
+        number = self.reader.read_cell(cell)
+        if len(number.text) < 2 or number.confidence < _A_TRACE:
+            return blank(box)
+        return _doubted(
+            replace(number, box=box, characters=()) if is_legible(number) else blank(box)
+        )
 
     def words(self, cutting: Cutting, number: Number) -> Number:
         """A heading or a label, which was read as `number` and may still be that."""
@@ -72,11 +85,11 @@ def is_legible(number: Number) -> bool:
     return bool(number.text) and number.confidence > 0.7
 
 
-def _pooled(clean: Number, ruled: Number) -> Number:
+def _pooled(clean: Number, ruled: Number, say: float) -> Number:
     """Two readings of the same ink."""
     shares: dict[str, float] = defaultdict(float)
     texts: dict[str, str] = {}
-    for number, weight in ((clean, _CLEAN), (ruled, 1 - _CLEAN)):
+    for number, weight in ((clean, say), (ruled, 1 - say)):
         for each in number.alternatives:
             meant = texts.setdefault(each.text.replace(",", "."), each.text)
             shares[meant] += weight * each.probability

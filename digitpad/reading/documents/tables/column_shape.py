@@ -1,7 +1,8 @@
 """What a column's numbers have in common, and the choice among readings that follows from it.
 
 Each count of decimals is a hypothesis about the column, and so is "any count". Under each, the
-values gather about one size. Every hypothesis has a say as far as it explains the readings.
+values gather about one size, or for "any count" about one for each count. Every hypothesis has
+a say as far as it explains the readings.
 """
 
 import math
@@ -13,19 +14,25 @@ from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from digitpad.reading.documents.field_type import SURE, FieldType
 from digitpad.reading.numbers.notation import is_ambiguous, number_in
 from digitpad.reading.numbers.result import Alternative, Number
 
 _NEGLIGIBLE = 0.002
-_FEWEST = 4  # numbers that show a shape
+FEWEST = 4  # numbers that show a shape
 # The likelihood of a reading, beside one that has the column's shape.
 _FEWER_DECIMALS, _STRAY_MARK, _MISFIT, _NO_NUMBER = 0.08, 0.005, 0.02, 0.3
 _OTHER_MARK = 0.5  # a raised point is apt to be read as a dash or a colon
-_UNSEEN_MARK = (0.1, 0.5)  # in a clear hand, and in a faint one
+_PLAIN = 0.97  # the probability of a reading that shows no trace of a mark
+# The share of marks that are missed, in a doubtful reading and in a plain one, with its prior:
+# for a clear hand, a faint one, and one that leaves its marks out.
+_UNSEEN_MARKS = {(0.1, 0.035): 1.0, (0.5, 0.17): 0.3, (0.5, 0.5): 0.04}
 _UNLISTED, _MISREAD = 0.25, 0.004
 _ODD = 0.06  # a reading that is less likely than this is the odd one out
+_ANOTHER_KIND = 0.1  # the odds against each further size in one column
+_TEMPER = 0.45  # the hypotheses are rough, so the evidence between them counts for less
 _LEAST_SPREAD = 0.3  # of the logarithm of the values
 
 
@@ -34,6 +41,7 @@ class Shaped:
     numbers: list[Number]
     fits: list[float]  # how well each goes with the others, from 0 to 1
     type: FieldType | None
+    evidence: float = 0.0  # the log-likelihood of the readings, under the best hypothesis
 
 
 class _Option(NamedTuple):
@@ -49,7 +57,7 @@ class _Habit(NamedTuple):
     """One hypothesis about how a column is written."""
 
     decimals: int | None  # None is any count, as often as each is `seen`
-    unseen: float  # the share of its decimal marks that the reader misses
+    unseen: tuple[float, float]  # a key of _UNSEEN_MARKS
     mark: str
     thousands: bool  # what the mark in 25.441 is for
     seen: Counter[int]
@@ -63,41 +71,43 @@ def shaped(numbers: Sequence[Number], any_size: Collection[int] = ()) -> Shaped:
         for each in numbers
     ]
     texts = [each.text for each in numbers if number_in(each.text, False) is not None]
-    if len(texts) < _FEWEST or 2 * len(texts) < sum(bool(each.text) for each in numbers):
+    if len(texts) < FEWEST or 2 * len(texts) < sum(bool(each.text) for each in numbers):
         return Shaped(list(numbers), [1.0] * len(numbers), None)
     # Only a text such as 0.125 shows that three digits after a mark are decimals.
     thousands = not any(_decimals(text, True) == 3 for text in texts)
     mark = "," if sum("," in text for text in texts) > sum("." in text for text in texts) else "."
     seen = Counter(_decimals(text, thousands) for text in texts)
-    hypotheses: list[tuple[int | None, float]] = [(0, 0.0), (None, 0.0)]
+    hypotheses: list[tuple[int | None, tuple[float, float]]] = [(0, (0, 0)), (None, (0, 0))]
     hinted: dict[int, float] = defaultdict(float)
     for reading in chain(*readings):
         hinted[_decimals(reading.text, thousands)] += reading.probability
     likely = [count for count, weight in hinted.items() if count and weight > len(texts) / 16]
-    hypotheses += product(likely, _UNSEEN_MARK)
+    hypotheses += product(likely, _UNSEEN_MARKS)
     explained, evidence = [], []
     for decimals, unseen in hypotheses:
         habit = _Habit(decimals, unseen, mark, thousands, seen)
         options = [list(_options(each, habit)) for each in readings]
-        options, spread = _sized(options, any_size)
+        options, sizes = (_sized_by_kind if decimals is None else _sized)(options, any_size)
         fits = [_fit(each) + _MISREAD for each in options]
-        prior = 0.3 if decimals is None or unseen == max(_UNSEEN_MARK) else 1
-        evidence.append(math.log(prior) + np.log(fits).sum() - len(texts) * math.log(spread))
+        prior = 0.3 if decimals is None else _UNSEEN_MARKS.get(unseen, 1)
+        if unseen[0] == unseen[1] > 0:  # only sizes that then lie very close can show that habit
+            sizes += min(sizes + len(texts) * math.log(_LEAST_SPREAD), 0)
+        evidence.append(math.log(prior) + np.log(fits).sum() + sizes)
         explained.append(options)
-    beliefs = np.exp(np.subtract(evidence, max(evidence)))
-    beliefs /= beliefs.sum()
+    beliefs = scipy.special.softmax(evidence)
     best = int(beliefs.argmax())
     decimals = hypotheses[best][0]
     agreed = sum(p for p, (d, _) in zip(beliefs, hypotheses, strict=True) if d == decimals) > 0.9
     learnt = agreed and decimals is not None and not all(map(is_ambiguous, texts))
     kind = FieldType(decimals=decimals) if learnt else FieldType()
     usual = float(np.median([_fit(each) for each in explained[best]]))
+    beliefs = scipy.special.softmax(np.multiply(evidence, _TEMPER))
     chosen = [
         _chosen(number, [options[index] for options in explained], beliefs, usual, kind)
         for index, number in enumerate(numbers)
     ]
     fits = [min(_fit(each) / usual, 1.0) for each in explained[best]]
-    return Shaped(chosen, fits, kind if learnt else None)
+    return Shaped(chosen, fits, kind if learnt else None, max(evidence))
 
 
 def _decimals(text: str, thousands: bool) -> int:
@@ -120,7 +130,7 @@ def _options(readings: Sequence[Alternative], habit: _Habit) -> Iterator[_Option
         elif decimals is None:
             meant = {text: (seen[own] + 0.3) / (seen.total() + 3)}
         elif own == decimals:
-            meant = {text: 1 - unseen}
+            meant = {text: 1 - unseen[0]}
         else:
             is_zero = not text.strip("0.,")
             meant = {text: 0.5 if is_zero else _FEWER_DECIMALS if own < decimals else _MISFIT}
@@ -130,7 +140,8 @@ def _options(readings: Sequence[Alternative], habit: _Habit) -> Iterator[_Option
             elif len(digits.lstrip("-")) >= decimals and not is_zero:
                 marked = digits[:-decimals] + mark + digits[-decimals:]
                 bare = 0.3 if len(digits.lstrip("-")) == decimals == 1 else 1
-                meant[marked] = _MISFIT if own else unseen * bare
+                missed = unseen[reading.probability > _PLAIN]
+                meant[marked] = _STRAY_MARK if own else missed * bare
         for each, likelihood in meant.items():
             yield _Option(each, number_in(each, thousands), reading.probability, likelihood)
 
@@ -138,12 +149,15 @@ def _options(readings: Sequence[Alternative], habit: _Habit) -> Iterator[_Option
 def _sized(
     options: list[list[_Option]], any_size: Collection[int]
 ) -> tuple[list[list[_Option]], float]:
-    """With each likelihood lowered as far as its size or sign is unusual; and the sizes' spread."""
+    """With each likelihood lowered as far as its size or sign is unusual.
+
+    The second result is the log of the density that the sizes get from lying close together.
+    """
     weighed, spread = options, 1.0
     for _ in range(2):
         best = [max(each, key=lambda o: o.probability * o.likelihood).value for each in weighed]
         values = {i: value for i, value in enumerate(best) if value and i not in any_size}
-        if len(values) < _FEWEST - 1:
+        if len(values) < FEWEST - 1:
             break
         logs = np.log(np.abs(list(values.values())))
         middle = float(np.median(logs))
@@ -161,7 +175,28 @@ def _sized(
                     for o in each
                 ]
             )
-    return weighed, spread
+    return weighed, -math.log(spread) * sum(each[0].value is not None for each in options)
+
+
+def _sized_by_kind(
+    options: list[list[_Option]], any_size: Collection[int]
+) -> tuple[list[list[_Option]], float]:
+    """The same, for a column that may list unlike things, each with its own decimals and size."""
+    kinds = defaultdict(list)
+    for index, each in enumerate(options):
+        kinds[_decimals(each[0].text, False)].append(index)
+    together = _sized(options, any_size)
+    if len(kinds) == 1:
+        return together
+    apart, density = list(options), math.log(_ANOTHER_KIND) * (len(kinds) - 1)
+    for indices in kinds.values():
+        larger = {at for at, index in enumerate(indices) if index in any_size}
+        weighed, own = _sized([options[index] for index in indices], larger)
+        density += own
+        for index, each in zip(indices, weighed, strict=True):
+            apart[index] = each
+    ways = together, (apart, density)
+    return max(ways, key=lambda way: way[1] + sum(math.log(_fit(o) + _MISREAD) for o in way[0]))
 
 
 def _kind(value: float) -> tuple[bool, int]:

@@ -41,12 +41,26 @@ class Cutting:
     is_faint: bool = False  # beside the table's other writing: it may be a smudge, or show through
     slant: float | None = None  # degrees from upright, where it is one straight stroke
     is_slight: bool = False  # smaller than a digit, as a ditto mark is
+    whole: Image.Image | None = None  # the cell as it is, if the main line keeps within it
 
 
-def cut_cells(picture: Picture, grid: Grid) -> dict[Place, Cutting]:
-    grey, across, down = _rectified(picture, grid)
+class FlatTable(NamedTuple):
+    """A table with straight lines and a margin, dark on light."""
+
+    grey: np.ndarray
+    across: np.ndarray  # the places of its column lines
+    down: np.ndarray
+
+    def cell(self, row: int, column: int) -> Image.Image:
+        """As it is, with whatever of its rules and its neighbours lies within it."""
+        (left, right), (top, bottom) = self.across[column:][:2], self.down[row:][:2]
+        return Image.fromarray(self.grey[int(top) : int(bottom) + 2, int(left) : int(right) + 2])
+
+
+def cut_cells(table: FlatTable, grid: Grid) -> dict[Place, Cutting]:
+    grey, across, down = table
     row = float(np.median(np.diff(down)))
-    dark = darkness(_dark_on_light(grey, across, down), max(15, int(0.45 * row)))
+    dark = darkness(grey, max(15, int(0.45 * row)))
     spans = min(1.7 * row, 0.9 * np.ptp(across)), min(1.5 * row, 0.9 * np.ptp(down))
     ink = without_rules(dark, int(spans[0]), int(spans[1]), max(5, int(0.2 * row)))
     blots = find_blots(ink)
@@ -80,10 +94,20 @@ def cut_cells(picture: Picture, grid: Grid) -> dict[Place, Cutting]:
             not pieces.is_major[own].any() or pieces.strengths[own].max() < 0.27 * usual,
             _slant(pieces, lines[main], unit),
             is_slight,
+            table.cell(*place) if _is_within(box, table, place, unit) else None,
         )
     for place in _invaded(pieces, across, down, unit) - cuttings.keys():
         cuttings[place] = Cutting(grid.cell_box(*place))
     return dict(sorted(cuttings.items()))
+
+
+def _is_within(box: np.ndarray, table: FlatTable, place: Place, unit: float) -> bool:
+    row, column = place
+    low, high = (
+        (table.across[column], table.down[row]),
+        (table.across[column + 1], table.down[row + 1]),
+    )
+    return bool(max(*(low - box[:2]), *(box[2:] - high)) < 0.12 * unit)
 
 
 def _invaded(pieces: Pieces, across: np.ndarray, down: np.ndarray, unit: float) -> set[Place]:
@@ -100,8 +124,7 @@ def _invaded(pieces: Pieces, across: np.ndarray, down: np.ndarray, unit: float) 
     return {(row, column) for row, column in np.argwhere(areas > needed).tolist()}
 
 
-def _rectified(picture: Picture, grid: Grid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The table with straight lines and a margin, and the places of its column and row lines."""
+def flat_table(picture: Picture, grid: Grid) -> FlatTable:
     corners = np.array(grid.corners)
     heights = np.linalg.norm(np.diff(corners, axis=0), axis=2).mean(axis=1).clip(1)
     widths = np.linalg.norm(np.diff(corners, axis=1), axis=2).mean(axis=0).clip(1)
@@ -121,7 +144,7 @@ def _rectified(picture: Picture, grid: Grid) -> tuple[np.ndarray, np.ndarray, np
         places.append(np.interp(np.arange(math.ceil(ends[-1])), ends, indices))
     x, y = dense(corners, *places)
     flat = cv2.remap(grey, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-    return flat, lines[0], lines[1]
+    return FlatTable(_dark_on_light(flat, *lines), *lines)
 
 
 def _dark_on_light(grey: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """From a picture to its grids: a table's rules, and the lanes in its writing where it has none."""
 
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -75,7 +75,10 @@ def _lines(
         elif room[band] > 1.2 * unit:
             outer = rules[0 if way < 0 else -1]
             lines.append(Line(outer.along, outer.aside + edge - outer.place))
-    return sorted(rules + lines, key=lambda line: float(line.at(np.mean(ends))))
+    lines = sorted(rules + lines, key=lambda line: float(line.at(np.mean(ends))))
+    gaps = np.diff([float(line.at(np.mean(ends))) for line in lines])
+    # A lane beside a rule would leave a row in which nothing could be written.
+    return [lines[0], *compress(lines[1:], gaps >= min(0.4 * unit, 0.4 * np.median(gaps)))]
 
 
 def _parting(rules: list[Line], boxes: np.ndarray, box: np.ndarray, unit: float) -> list[Line]:

@@ -1,5 +1,6 @@
 """From what each cell says alone to what it says in its table."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -8,9 +9,12 @@ import numpy as np
 
 from digitpad.reading.documents.field_type import FieldType
 from digitpad.reading.documents.sums import Term, settle_sum
-from digitpad.reading.documents.tables.column_shape import shaped
+from digitpad.reading.documents.tables.column_shape import FEWEST, shaped
 from digitpad.reading.documents.tables.table import Cells, Place, Total
 from digitpad.reading.documents.tables.totals import find_totals
+
+_PER_SHAPE = 1.5  # the log-likelihood that a shape gains merely by being fitted
+_ROWS_AHEAD = 0.2  # for each number, before the rows are taken to have the shapes
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,32 @@ class Settled:
 
 def settle(read: Cells, rows: int, given: Sequence[FieldType | None]) -> Settled:
     """`read` holds the cells that may be numbers, and `given` each column's type, if it is set."""
+    settled = _down_columns(read, rows, given)
+    columns = Counter(column for (_, column), number in read.items() if number.value is not None)
+    shapeless = any(settled.types[c] is None for c, count in columns.items() if count >= FEWEST)
+    if any(given) or len(columns) < FEWEST or not shapeless:
+        return settled
+    if _evidence(_transposed(read)) - _evidence(read) < _ROWS_AHEAD * columns.total():
+        return settled
+    # Each row is one kind of thing, as where the columns are days.
+    across = _down_columns(_transposed(read), len(given), [None] * rows)
+    totals = (Total(t.place[::-1], tuple(term[::-1] for term in t.terms)) for t in across.totals)
+    return Settled(_transposed(across.cells), tuple(given), tuple(totals))
+
+
+def _transposed(cells: Cells) -> Cells:
+    return {(column, row): number for (row, column), number in cells.items()}
+
+
+def _evidence(read: Cells) -> float:
+    """That each column has a shape of its own."""
+    columns = defaultdict(list)
+    for (_, column), number in read.items():
+        columns[column].append(number)
+    return sum(shaped(numbers).evidence - _PER_SHAPE for numbers in columns.values())
+
+
+def _down_columns(read: Cells, rows: int, given: Sequence[FieldType | None]) -> Settled:
     cells, fits, types = _by_column(read, given, set())
     summed = {total.place for total in find_totals(_values(cells, rows, len(given)))}
     if summed:

@@ -1,7 +1,7 @@
 """Reading the tables on a page."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from digitpad.core.progress import Progress, Watch, unwatched
 from digitpad.ink.pictures import Picture
 from digitpad.reading.documents.field_type import FieldType
 from digitpad.reading.documents.tables.cell_reader import CellReader, blank, is_legible, is_mark
-from digitpad.reading.documents.tables.cutting import cut_cells
+from digitpad.reading.documents.tables.cutting import cut_cells, flat_table
 from digitpad.reading.documents.tables.finding import find_grids
 from digitpad.reading.documents.tables.grid import Grid
 from digitpad.reading.documents.tables.heading_rows import (
@@ -70,7 +70,8 @@ class _Draft:
     def __init__(self, picture: Picture, grid: Grid, reader: CellReader, watch: Watch) -> None:
         watch(Progress(_STAGE, 0))
         self._grid, self._reader, self._watch = grid, reader, watch
-        self._cuttings = cut_cells(picture, grid)
+        self._flat = flat_table(picture, grid)
+        self._cuttings = cut_cells(self._flat, grid)
         self._read = self._numbers(self._cuttings, closely=False)
 
     @cached_property
@@ -124,11 +125,25 @@ class _Draft:
         for place, number in settled.cells.items():
             is_doubt = self._is_unread(place, number.text) or number.confidence < needed
             cells[place] = replace(number, sure=False) if is_doubt else number
+        for place in self._gaps(cells, headings):
+            cells[place] = self._reader.overlooked(
+                self._flat.cell(*place), self._grid.cell_box(*place)
+            )
         filled = tuple(
             tuple(cells.get((r, c)) or blank(self._grid.cell_box(r, c)) for c in range(columns))
             for r in range(rows)
         )
         return Table(filled, self._grid, headings, settled.types, settled.totals)
+
+    def _gaps(self, cells: Cells, headings: int) -> Iterator[Place]:
+        """The sure blanks of columns that are mostly full: faint pencil may have been missed."""
+        rows, columns = self._grid.shape
+        for column in range(columns):
+            places = [(row, column) for row in range(headings, rows)]
+            numbers = sum(place in cells and cells[place].value is not None for place in places)
+            for place in places if 2 * numbers > len(places) else ():
+                if place not in cells or (cells[place].sure and not cells[place].text):
+                    yield place
 
     def _label_columns(self) -> set[int]:
         """Those of words, and those in which even a close look at a few cells finds no number."""

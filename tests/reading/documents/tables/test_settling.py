@@ -47,6 +47,18 @@ def test_what_is_plainly_written_stays(column):
     assert [cell.text for cell in settled(column).cells.values()] == column.split()
 
 
+def test_a_column_of_unlike_things_is_not_forced_into_one_shape():
+    column = "120 5.3 66 1.55 7.2 99 1.09 11.5 142 74 1.31 13.6"
+    assert [cell.text for cell in settled(column).cells.values()] == column.split()
+
+
+def test_rows_have_the_shapes_where_each_is_one_kind_of_thing():
+    days = [f"{36 + d % 3}.{d} {68 + 3 * d} {115 + 2 * d} 1.{20 + d} {15 + d}" for d in range(7)]
+    days[2] = days[2].replace("38.2", "382")
+    cells = settled(*days).cells
+    assert [cells[row, 2].text for row in range(5)] == ["38.2", "74", "119", "1.22", "17"]
+
+
 def test_the_size_of_the_others_chooses_among_readings():
     assert settled("21.4 19.8 23.0 78.4|28.4 25.1 22.7").cells[3, 0].text == "28.4"
 

@@ -9,7 +9,7 @@ from PIL import Image
 from digitpad.core.folders import bundled
 from digitpad.ink.pictures import Picture
 from digitpad.reading.documents.field_type import FieldType
-from digitpad.reading.documents.tables.cutting import cut_cells
+from digitpad.reading.documents.tables.cutting import cut_cells, flat_table
 from digitpad.reading.documents.tables.finding import find_grids
 from digitpad.reading.documents.tables.grid import Grid
 from digitpad.reading.documents.tables.table_reader import (
@@ -111,7 +111,7 @@ def test_the_users_lines_and_types_are_obeyed():
 def test_blank_cells_cost_no_reading():
     sheet = sheet_of(Layout([["", "", "27"]] + [[""] * 3] * 5, padding=3), photo=True)
     (grid,) = find_grids(picture := Picture(sheet.image))
-    assert (grid.shape, list(cut_cells(picture, grid))) == ((6, 3), [(0, 2)])
+    assert (grid.shape, list(cut_cells(flat_table(picture, grid), grid))) == ((6, 3), [(0, 2)])
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (900, 3), (300, 200)])
@@ -125,3 +125,13 @@ def test_a_picture_of_nothing_has_no_table(size, noise):
 def test_a_grid_that_misses_the_writing_is_blank(box):
     table = read_table(Picture(Image.new("L", (200, 100), 255)), READER, Grid.even(box, 2, 2))
     assert body(table, 0) == [["", ""]] * 2
+
+
+def test_faint_pencil_in_a_column_of_ink_is_no_sure_blank():
+    sheet = sheet_of(Layout([[str(235 + 7 * row), str(72 - 3 * row)] for row in range(6)]))
+    grid = find_grids(Picture(sheet.image))[0]
+    left, top, right, bottom = np.int32(grid.cell_box(3, 0)) + np.array([4, 4, -4, -4])
+    cell = sheet.pixels[top:bottom, left:right]
+    cell[:] = np.median(cell) + (cell - np.median(cell)) * 0.07
+    read = read_table(Picture(sheet.image), READER, grid).cells[3][0]
+    assert read.text == "256" or not read.sure
