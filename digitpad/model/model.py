@@ -14,7 +14,7 @@ from digitpad.core.errors import BadData, BadFile, BadSetting, require_path
 from digitpad.core.figures import Figure
 from digitpad.core.files import PathLike
 from digitpad.core.progress import Report, silent
-from digitpad.core.threads import blocks, share_out
+from digitpad.core.threads import blocks, share_out, single_threaded_blas
 from digitpad.features.chain import Preparation, stored_steps
 from digitpad.ink.framing import Framing
 from digitpad.model.calibration import Acceptance, Calibration
@@ -110,7 +110,8 @@ class Model(Displayed):
         size = min(size, Algorithm.scored_at_once) if self.preparation.steps else size
         held = sum(getattr(array, "size", 0) for array in self.learned.values())
         size = min(size, max(_BLOCK_WORK // max(held, 1), 32))
-        parts = share_out(score, blocks(len(grids), size), lambda: report(reached / len(grids)))
+        with single_threaded_blas():  # its own threads stall while a core is busy
+            parts = share_out(score, blocks(len(grids), size), lambda: report(reached / len(grids)))
         return np.concatenate(parts, dtype=np.float32)
 
     def save(self, path: PathLike) -> None:

@@ -1,7 +1,8 @@
 """The number reader against RapidOCR: python -m tests.benchmarks.reading [PART]...
 
-The parts are paper, turned, kinds, drawings, speed and memory. They need the reference data, and
-paper and speed need `pip install rapidocr`, whose copy of the second reader they use.
+The parts are paper, turned, kinds, drawings, speed, folder and memory. They need the reference
+data. The parts paper, speed and folder need `pip install rapidocr`, whose copy of the second
+reader they use.
 """
 
 import os
@@ -31,6 +32,15 @@ REAL = "clinic", "weather", "cheques", "ledger-numbers"
 OLDER = "pages", "phone-digits", "paper-digits", "paint-digits"
 TIMED = 20  # pictures of each set
 EXAMPLES = 40  # of each kind
+PEER = """
+import os, pathlib, sys, rapidocr
+find = lambda part: str(next(pathlib.Path(sys.argv[1]).glob(f"*_{part.lower()}_*")))
+settings = {f"{part}.model_path": find(part) for part in ("Det", "Cls", "Rec")}
+settings["EngineConfig.onnxruntime.intra_op_num_threads"] = os.cpu_count()
+engine = rapidocr.RapidOCR(params=settings)
+for path in sys.argv[2:]:
+    print(engine(path, use_det=False, use_cls=False).txts)
+"""
 
 
 def rapid_models():
@@ -180,6 +190,28 @@ def speed():
         print(f"| `{name}` | {theirs * 1000:.0f} ms | {times} |", flush=True)
 
 
+def folder():
+    """Whole commands, their start included, on every crop of three sets. All use every core."""
+    paths = [
+        str(path) for name in REAL[:3] for half in (True, False) for path, _ in cases(name, half)
+    ]
+    folders = sorted({str(Path(path).parent) for path in paths})
+
+    def wall(*words, home):
+        start, variables = time.perf_counter(), os.environ | {"DIGITPAD_HOME": home}
+        subprocess.run([sys.executable, *words], env=variables, capture_output=True, check=True)
+        return time.perf_counter() - start
+
+    with tempfile.TemporaryDirectory() as alone, tempfile.TemporaryDirectory() as both:
+        copy = next(rapid_models().glob("*_rec_*"))
+        wall("-m", "digitpad", "download", "reader", "--file", copy, home=both)
+        theirs = wall("-c", PEER, rapid_models(), *paths, home=alone)
+        print(f"{len(paths)} crops: RapidOCR {theirs:.1f} s")
+        for name, home in (("alone", alone), ("with the second reader", both)):
+            ours = wall("-m", "digitpad", "read", "--json", *folders, home=home)
+            print(f"{name}: {ours:.1f} s, {theirs / ours:.1f} times as fast")
+
+
 def peak_megabytes(*paths):
     """Of `digitpad read`, started from a small process: a child inherits its parent's peak."""
     measure = (
@@ -206,7 +238,7 @@ def memory():
 
 if __name__ == "__main__":
     PARTS = {"paper": paper, "turned": turned, "kinds": kinds, "drawings": drawn_numbers}
-    PARTS |= {"speed": speed, "memory": memory}
+    PARTS |= {"speed": speed, "folder": folder, "memory": memory}
     with tempfile.TemporaryDirectory() as home:
         os.environ["DIGITPAD_HOME"] = home  # no lessons
         for part in sys.argv[1:] or PARTS:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import threadpoolctl
 
 import digitpad
 from digitpad.core.errors import BadData, BadSetting
@@ -86,3 +87,16 @@ def test_redrawing_can_be_cancelled(model):
 def test_a_wrong_type_is_named(mistake):
     with pytest.raises(BadSetting):
         mistake()
+
+
+def test_one_digit_is_scored_without_blas_threads(model, monkeypatch):
+    counts, scores = [], type(model.algorithm).scores
+
+    def counting(*given):
+        pools = threadpoolctl.threadpool_info()
+        counts.extend(pool["num_threads"] for pool in pools if pool["user_api"] == "blas")
+        return scores(*given)
+
+    monkeypatch.setattr(type(model.algorithm), "scores", counting)
+    digitpad.recognise([[(0, 0), (6, 0), (2, 10)]], model)
+    assert set(counts) == {1}

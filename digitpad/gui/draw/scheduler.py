@@ -1,7 +1,6 @@
 """Putting ink to the models, so that a slow one never holds up the pen."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import partial
 from time import perf_counter, sleep
 from weakref import WeakKeyDictionary
@@ -10,7 +9,6 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.core.progress import Progress, Watch
-from digitpad.core.threads import single_threaded_blas
 from digitpad.gui.jobs import Lane, explain
 from digitpad.gui.state import AppState, Kept
 from digitpad.model.model import Model
@@ -26,8 +24,7 @@ _WIDEST_DIGIT, _MOST_STROKES = 1.1, 3  # its width in heights, and the strokes t
 
 def warm_up(watch: Watch) -> None:
     """Load the number reader, so that the first number does not wait for it."""
-    with single_threaded_blas():
-        read([[(0, 0), (6, 0), (2, 10)], [(9, 0), (15, 0), (11, 10)]])
+    read([[(0, 0), (6, 0), (2, 10)], [(9, 0), (15, 0), (11, 10)]])
 
 
 class Scheduler(QObject):
@@ -105,9 +102,7 @@ class Scheduler(QObject):
     def _answer(self, how: Callable[[Model, Ink], Answer], kept: Kept, ink: Ink) -> Answer:
         start = perf_counter()
         try:
-            # One digit is too little to share out, and BLAS's threads stall on a busy core.
-            with single_threaded_blas() if ink else nullcontext():
-                answer = how(kept.model, ink)
+            answer = how(kept.model, ink)
         except Exception as error:  # one broken model must not silence the others
             answer = Answer(kept.model, ink, problem=explain(error))
         if ink and how is one_digit:

@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import scipy
 
+from digitpad.core.threads import single_threaded_blas
 from digitpad.data.lessons import Lesson, standing, stored_lessons
 from digitpad.ink.strays import without_strays
 from digitpad.model.model import Model
@@ -36,6 +37,7 @@ class Memory:
     grids: np.ndarray
     embeddings: np.ndarray
 
+    @single_threaded_blas()
     def likeness(self, grids: np.ndarray) -> np.ndarray:
         """(grids, lessons) cosines."""
         return embedding(self.model, grids) @ self.embeddings.T
@@ -59,6 +61,7 @@ def stored_memory(model: Model) -> Memory | None:
     return _remembered(model, tuple(lessons)) if lessons else None
 
 
+@single_threaded_blas()
 def embedding(model: Model, grids: np.ndarray) -> np.ndarray:
     """Rows of length 1, whose dot product says how alike two grids look to a model."""
     x = model.algorithm.embedding(model.learned, model.preparation.apply(grids))
