@@ -80,7 +80,9 @@ class NaiveBayes(Classifier):
         weights, bias = learned["weights"].T, learned["bias"]
         if "square_weights" in learned:
             return x @ weights + np.square(x) @ learned["square_weights"].T + bias
-        return _clipped(x) @ weights + bias
+        ink = _clipped(x)
+        ink -= _PAPER  # so that the paper's many terms are 0, and add no rounding error
+        return ink @ weights + np.float32(bias + _PAPER * weights.sum(axis=0, dtype=float))
 
     def pictures(self, learned: Arrays) -> list[Learnt]:
         return [Learnt("Class templates", learned["means"])]
