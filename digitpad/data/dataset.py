@@ -29,6 +29,10 @@ class Dataset:
     drawn: bool = False  # whether the images were made from strokes, as the canvas's are
     transposed: bool = False  # whether its file held them on their side, as EMNIST's do
 
+    def __setstate__(self, state: dict) -> None:
+        """Dask hands over unaligned arrays, which numpy multiplies slowly and rounds otherwise."""
+        vars(self).update(state, images=np.require(state["images"], requirements="A"))
+
     def __len__(self) -> int:
         return len(self.images)
 
