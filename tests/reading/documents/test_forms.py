@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
 
 from digitpad.core.errors import BadFile
 from digitpad.reading.documents.batch import read_pages
@@ -58,6 +58,33 @@ def test_the_sheet_that_the_form_was_drawn_on_keeps_its_ones(tmp_path):
     layout, answers = small_layout(), ANSWERS | {"id": "1101", "apart": "111"}
     sheet = filled(layout, answers, np.random.default_rng(1), filler="", untidy=0.3)
     assert texts(read_sheet(layout.save(tmp_path / "form.json", sheet), sheet)) == answers
+
+
+@pytest.mark.parametrize("later", [{"none": "7"}, {"comb": "208", "line": "4.5", "none": "572"}])
+def test_what_was_written_before_the_form_was_drawn_is_never_surely_lost(tmp_path, later):
+    layout, rng = small_layout(), np.random.default_rng(2)
+    earlier = {name: text for name, text in ANSWERS.items() if name not in later}
+    form = layout.save(tmp_path / "form.json", picture := filled(layout, earlier, rng, filler=""))
+    page = read_sheet(form, ImageChops.darker(picture, filled(layout, later, rng, filler="")))
+    kept = [texts(page)[name] == text for name, text in earlier.items()]
+    assert all(
+        is_kept or not page.fields[name].sure for name, is_kept in zip(earlier, kept, strict=True)
+    )
+    assert all(kept) or len(later) > 1
+
+
+def test_large_print_in_the_fields_of_a_blank_form_is_passed_over(tmp_path):
+    layout, rng = Layout((720, 520)), np.random.default_rng(0)
+    layout.text((360, 50), "Marks of the spring examination", 32, "mm")
+    answers = {"a": "13", "b": "27", "c": "", "d": "35"}
+    for row, name in enumerate(answers):
+        layout.text((50, top := 135 + 90 * row), f"Marks for part {name} of the paper")
+        layout.add(name, (420, top - 25, 560, top + 29), "line", 3)
+        layout.text((566, top + 22), "/40", 40, "ls")
+    sheet = filled(layout, answers, rng, untidy=0.3)
+    for slot in layout.slots:  # the fields take in the print
+        slot.box = (*slot.box[:2], 640, slot.box[3])
+    assert texts(read_sheet(layout.save(tmp_path / "form.json", layout.image), sheet)) == answers
 
 
 def test_a_field_that_is_cut_off_or_covered_is_not_surely_blank(tmp_path):

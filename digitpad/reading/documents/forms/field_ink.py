@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from digitpad.reading.documents.forms.fillers import is_filler, is_stroke_through, is_struck_out
-from digitpad.reading.documents.forms.marks import Marks, near
+from digitpad.reading.documents.forms.marks import Marks, Print, near
 from digitpad.reading.documents.rules import bar
 
 _MOST_FILLERS = 12
@@ -41,8 +41,8 @@ class FieldInk:
         return np.hstack(parts[:-1])
 
 
-def field_ink(marks: Marks, printed: np.ndarray, has_sign: bool) -> FieldInk:
-    """`printed` says which of the marks are the form's own."""
+def field_ink(marks: Marks, own_print: Print, has_sign: bool) -> FieldInk:
+    printed, may_be_print = own_print
     window, is_scrap = marks.window, _are_rule_scraps(marks)
     written, inside = marks.is_ink & ~printed & ~is_scrap, marks.share_in(window.inside)
     is_own = written & marks.is_inside
@@ -50,7 +50,7 @@ def field_ink(marks: Marks, printed: np.ndarray, has_sign: bool) -> FieldInk:
     straddles = bool((written & marks.is_large & (inside > 0.3) & (inside < 0.6)).any())
     own = is_own[marks.labels]
     if not (is_own & marks.is_large).any() or is_stroke_through(own, 1.2 * marks.speck):
-        return FieldInk((), False, 0, straddles or _is_smudged(marks))
+        return FieldInk((), False, 0, may_be_print or straddles or _is_smudged(marks))
 
     ink = np.clip((marks.dark - marks.noise) / np.maximum(marks.pen - marks.noise, 0.01), 0, 1)
     if window.rules.boxes:
@@ -58,7 +58,8 @@ def field_ink(marks: Marks, printed: np.ndarray, has_sign: bool) -> FieldInk:
     else:
         kept, is_odd = _in_the_open(marks, is_own, ink)
     doubtful = (
-        straddles
+        may_be_print
+        or straddles
         or is_odd
         or own[:, [0, -1]].any()
         or is_struck_out(own)

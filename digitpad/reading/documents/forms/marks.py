@@ -1,6 +1,7 @@
 """The separate marks in a field's window, and which of them the form has printed there."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,6 +13,8 @@ _FAINTEST = 0.045  # darkness: anything lighter is the paper
 _GRAINY = 0.06  # of the pen's darkness: more grain, as of a photocopy, breaks the strokes up
 _SPECK = 0.16  # of the field's shorter side
 _SMALL_PRINT = 0.68  # of the height of a sheet's writing
+_SHADOW = 0.2  # of the sheet's pen: a field with nothing darker holds only the paper's grain
+_ADDED = 0.4  # of the ink that the form's picture has: less may be scraps of a rule
 
 
 class Marks:
@@ -46,6 +49,10 @@ class Marks:
         """As shares of the field's shorter side."""
         return self.stats[:, cv2.CC_STAT_HEIGHT] / self.window.unit
 
+    @property
+    def areas(self) -> np.ndarray:
+        return self.stats[:, cv2.CC_STAT_AREA] / self.window.unit**2
+
     def share_in(self, mask: np.ndarray) -> np.ndarray:
         counts = np.bincount(self.labels[mask], minlength=len(self.stats))
         return counts / np.maximum(self.stats[:, cv2.CC_STAT_AREA], 1)
@@ -70,22 +77,47 @@ class Marks:
         return float(shades[-min(self.window.unit // 2, len(shades))])
 
 
-def printed_marks(fields: Sequence[Marks]) -> list[np.ndarray]:
-    """For each field of a sheet, which marks are print: a label beside it, or a "/20" within it.
+class Print(NamedTuple):
+    """Which of a field's marks the form has printed: a label beside it, or a "/20" within it."""
+
+    marks: np.ndarray
+    doubtful: bool  # a large mark of the form's picture may be print, or writing
+
+
+def printed_marks(fields: Sequence[Marks]) -> list[Print]:
+    """For each field of a sheet.
 
     The form's picture may be filled in, even be this very sheet, and one 1 can lie on another. So
-    a mark in a field is print only if the picture is blank, or if the mark is small print.
+    a mark in a field is print only if it is small print, or if the sheet has all that the picture
+    has and a good deal of writing besides, which shows that the picture is blank.
     """
-    written = [each.is_large & each.is_inside for each in fields]
+    pen = np.quantile([each.strength for each in fields], 1 - 0.5 / len(fields))
+    written = [m.is_large & m.is_inside & (m.strength > _SHADOW * pen) for m in fields]
     pairs = list(zip(fields, written, strict=True))
-    new = [each.heights[own & ~each.is_on_form].max(initial=0) for each, own in pairs]
+    old, new = (
+        np.array([m.areas[own & (m.is_on_form == is_old)].sum() for m, own in pairs])
+        for is_old in (True, False)
+    )
+    is_added = new > _ADDED * old
+    heights = [m.heights[own & ~m.is_on_form].max(initial=0) for m, own in pairs]
+    if not is_added.any():
+        heights = [m.heights[own].max(initial=0) for m, own in pairs]
+    writing = float(np.median([height for height in heights if height] or [0]))
+    small = [(m.is_on_form & ~m.is_inside) | _small_print(m, writing) for m in fields]
+    has_large = [
+        bool((own & m.is_on_form & (m.heights > np.where(tiny, 0.42, 0.3 * writing))).any())
+        for (m, own), tiny in zip(pairs, small, strict=True)
+    ]
     found = [has for each in fields if (has := each.has_all_of_the_form()) is not None]
-    shared = sum((own & each.is_on_form).sum() for each, own in pairs)
-    if any(new) and shared >= 2 and np.mean(found or [True]) >= 0.9:
-        return [each.is_on_form for each in fields]
-    tallest = new if any(new) else [each.heights[own].max(initial=0) for each, own in pairs]
-    writing = float(np.median([height for height in tallest if height] or [0]))
-    return [(each.is_on_form & ~each.is_inside) | _small_print(each, writing) for each in fields]
+    shared = sum((own & m.is_on_form).sum() for m, own in pairs)
+    may_be_blank = shared >= 2 and np.mean(found or [True]) >= 0.9 and is_added.any()
+    side_by_side = int((is_added & has_large).sum())  # as a mark and its "/20" are
+    if may_be_blank and new[is_added].sum() > _ADDED * old.sum():
+        # Or the picture is this sheet at an earlier time, when less had been filled in.
+        doubts = [large and side_by_side < 2 for large in has_large]
+        return [Print(m.is_on_form, doubt) for m, doubt in zip(fields, doubts, strict=True)]
+    is_unclear = bool(may_be_blank and side_by_side)
+    return [Print(tiny, is_unclear and large) for tiny, large in zip(small, has_large, strict=True)]
 
 
 def _small_print(marks: Marks, writing: float) -> np.ndarray:
