@@ -213,3 +213,10 @@ def test_each_digit_keeps_its_ink_for_the_stages():
     model = digitpad.load_model("built-in")
     guesses = [each.guesses([model])[0] for each in digitpad.read(PLAIN).characters]
     assert "".join(str(guess.digit) for guess in guesses) == TEXT
+
+
+def test_a_staple_in_the_margin_of_a_full_page_is_no_sure_one():
+    lines = ["30758246", "52938407", "76420359", "28573964"]
+    page = ImageOps.expand(picture("\n".join(lines)).convert("L"), (260, 40), 255)
+    ImageDraw.Draw(page).line((40, 150, 42, 200), 30, 4)
+    assert [number.text for number in digitpad.read(page).numbers if number.sure] == lines

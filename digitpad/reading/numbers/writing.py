@@ -19,6 +19,7 @@ from digitpad.reading.numbers.words import WHOLE_LINE
 _CLEAR = 0.75  # the finder's score for a run that is no speck, where there is better writing
 _FAINT, _PLAIN = 0.45, 0.9  # ink that may be no number is kept only if it reads plainly
 _SAMPLED, _SAMPLE_LENGTH = 10, 8  # stretches, and characters in each
+_FULL_PAGE, _MARGIN = 30, 0.1  # characters; of its width
 _MOST_ALTERNATIVES = 10
 _LISTED = 0.8  # the share of mistakes whose right reading is among the alternatives
 
@@ -67,6 +68,8 @@ class Writing:
                     verdict = run.read(word, second if presence == 1 else None, alone)
                     chance = 1 - verdict.opinion.get("", 0)
                     trust = presence * (self._clear_of_words(verdict) if verdict.text else 0)
+                    if self._may_be_a_staple(verdict):
+                        verdict = _capped(verdict, 0.6)
                     if trust == 1 or (trust > _FAINT and verdict.confidence >= _PLAIN):
                         line.append(replace(verdict, confidence=verdict.confidence * trust))
                     else:
@@ -142,6 +145,13 @@ class Writing:
         gaps = np.maximum(words[:, :2] - box[2:], box[:2] - words[:, 2:])
         gap = (gaps.max(axis=1) / np.maximum(words[:, 3] - words[:, 1], box[3] - box[1])).min()
         return float(np.interp(gap, (0, 0.1, 0.4, 0.5), (0.4, 0.6, 0.85, 1)))
+
+    def _may_be_a_staple(self, verdict: Verdict) -> bool:
+        """A lone stroke in the margin of a full page."""
+        if verdict.text != "1" or len(self.found.boxes) < _FULL_PAGE:
+            return False
+        left, _, right, _ = as_box(verdict.boxes) / self._zoom
+        return bool(min(right, self.region.size[0] - left) < _MARGIN * self.region.size[0])
 
     def _presence(self, run: Run) -> float:
         """1 for clear writing; less for what may be a speck, or the tail of a line outside."""

@@ -36,13 +36,14 @@ def _lattice(region: TableRegion) -> np.ndarray:
 
     def between_columns(level: np.ndarray, chosen: np.ndarray, room: float) -> list[float]:
         own = [transposed(level[chosen & (owners == row)]) for row in range(len(rows) + 1)]
-        return column_lanes(own, unit, 0.8 if room == np.inf else 1.0 if room > 1.6 else 1.6)
+        return column_lanes(own, unit, 0.8 if room == np.inf else 1.0 if room > 1.6 else 2.4)
 
     rows = _lines(region.level, boxes, region.box, unit, 0.25, between_rows)
     rows = _evened(rows, boxes, unit)
     owners = _bands(rows, boxes)
     sideways = transposed(boxes), transposed(region.box)
     columns = _lines(region.upright, *sideways, unit, 0.5, between_columns)
+    columns = _with_lost_rules(columns, sideways[0], owners, unit)
     x = np.tile([line.place for line in columns], (len(rows), 1))
     for _ in range(3):  # to where each row line meets each column line
         y = np.array([line.at(each) for line, each in zip(rows, x, strict=True)])
@@ -129,12 +130,36 @@ def _evened(rows: list[Line], boxes: np.ndarray, unit: float) -> list[Line]:
         if count > 1 and len(own) and inks[band] > 0.65 * count * np.median(inks):
             spread = np.quantile(own[:, 3], 0.7) - np.quantile(own[:, 1], 0.3)
             if spread > 0.7 * room[band] and room[band] > count * unit:
-                gaps = lower.at(upper.along) - upper.aside
-                lines += [
-                    Line(upper.along, upper.aside + gaps * k / count) for k in range(1, count)
-                ]
+                lines += _between(upper, lower, count)
         lines.append(lower)
     return lines
+
+
+def _with_lost_rules(
+    columns: list[Line], boxes: np.ndarray, rows: np.ndarray, unit: float
+) -> list[Line]:
+    """Among even columns, one as wide as two or three is parted, if its writing is too."""
+    room, bands = np.diff([line.place for line in columns]), _bands(columns, boxes) - 1
+    usual, lines = np.median(room), columns[:1]
+    if len(room) < 4 or np.mean(np.abs(room / usual - 1) < 0.15) < 0.7:
+        return columns
+    for band, (left, right) in enumerate(pairwise(columns)):
+        count, own = round(room[band] / usual), (bands == band) & (sizes(boxes)[:, 0] > 0.6 * unit)
+        if count in (2, 3) and abs(room[band] / usual - count) < 0.2 and own.any():
+            lost = _between(left, right, count)
+            parts = _bands(lost, boxes[own])
+            filled = [len(set(rows[own][parts == part])) for part in range(count)]
+            is_clear = (
+                cut_share(lost, boxes[own] + np.array([0, -1, 0, 1]) * 0.15 * unit, 0.5) < 0.15
+            )
+            lines += lost if is_clear and min(filled) >= max(3, 0.6 * max(filled)) else []
+        lines.append(right)
+    return lines
+
+
+def _between(upper: Line, lower: Line, parts: int) -> list[Line]:
+    gaps = lower.at(upper.along) - upper.aside
+    return [Line(upper.along, upper.aside + gaps * k / parts) for k in range(1, parts)]
 
 
 def _bands(lines: list[Line], boxes: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -135,3 +136,12 @@ def test_faint_pencil_in_a_column_of_ink_is_no_sure_blank():
     cell[:] = np.median(cell) + (cell - np.median(cell)) * 0.07
     read = read_table(Picture(sheet.image), READER, grid).cells[3][0]
     assert read.text == "256" or not read.sure
+
+
+def test_a_rule_that_has_faded_away_still_parts_even_columns():
+    rows = [[str(20 + (7 * row + 13 * column) % 70) for column in range(7)] for row in range(6)]
+    sheet = sheet_of(Layout(rows, padding=0.8, untidy=0.02))
+    line = find_grids(Picture(sheet.image))[0].lines("column")[3]
+    paper = int(np.median(sheet.pixels))
+    cv2.polylines(sheet.pixels, [np.int32(line.round())], False, paper, 7)
+    assert [grid.shape for grid in find_grids(Picture(sheet.image))] == [(6, 7)]
