@@ -21,13 +21,14 @@ def main(
     rate: float = 0.0003,
     seed: int = 0,
     share: Annotated[float, typer.Option(help="Use this share of MNIST.")] = 0.3,
+    bfloat16: Annotated[bool, typer.Option(help="Faster, if the processor has it.")] = False,
 ) -> None:
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     cv2.setNumThreads(0)
     network = {"reader": Reader, "finder": Finder}[name]()
     network.load(start or Path(f"models/{name}.onnx"))
-    for news in fit(network, load_glyphs(fonts, share, seed), minutes, rate, seed):
+    for news in fit(network, load_glyphs(fonts, share, seed), minutes, rate, seed, bfloat16):
         print(name, news, flush=True)
         network.export(out)
 

@@ -1,11 +1,12 @@
 """What each network is asked to make small."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from digitpad.reading.numbers.networks import SPANS, SYMBOLS
-from models.numbers_recipe.networks import Network
 from models.numbers_recipe.samples import LEVELS
 
 Batch = dict[str, Tensor]
@@ -33,7 +34,7 @@ def _varied(x: Tensor) -> Tensor:
     return torch.where(_each(x, 0, 1) < 0.75, bent, x).permute(0, 2, 3, 1)
 
 
-def reader_losses(network: Network, batch: Batch) -> Tensor:
+def reader_losses(network: Callable, batch: Batch) -> Tensor:
     out, turn = network(_varied(batch["x"] / LEVELS).permute(0, 3, 1, 2))
     log_p, boxes = out[..., : len(SYMBOLS)].log_softmax(2), out[..., len(SYMBOLS) :]
     labels, owners, upright = batch["labels"].long(), batch["owners"].long(), batch["turn"] == 0
@@ -55,7 +56,7 @@ def reader_losses(network: Network, batch: Batch) -> Tensor:
     return torch.stack(losses) / len(labels)
 
 
-def finder_losses(network: Network, batch: Batch) -> Tensor:
+def finder_losses(network: Callable, batch: Batch) -> Tensor:
     x, targets = batch["x"] / (2 * LEVELS), batch["targets"].float()
     light = _each(x, 0, 1) < 0.2
     out = network((x * (1 - 2 * light) * _each(x, 0.8, 1.2)).permute(0, 3, 1, 2))

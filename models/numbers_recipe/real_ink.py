@@ -19,7 +19,7 @@ from digitpad.reading.numbers.networks import LETTERS
 from models.handwriting.drawings import REFERENCE, is_held_out
 
 # A small share: trained on one archive alone, the reader forgets every other kind of paper.
-SHARES = {"ledger-numbers": 0.085, "ledger-words": 0.02, "swiss-digits": 0.015}
+SHARES = {"ledger-numbers": 0.07, "ledger-words": 0.02, "swiss-digits": 0.015}
 
 
 @dataclass(frozen=True, eq=False)

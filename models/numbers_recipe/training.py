@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -58,7 +59,15 @@ def _batches(glyphs: Glyphs, for_reader: bool, seed: int) -> Iterator[Batch]:
             yield {key: torch.from_numpy(np.stack([each[key] for each in alike])) for key in sample}
 
 
-def fit(network: Network, glyphs: Glyphs, minutes: float, rate: float, seed: int) -> Iterator[str]:
+def _in_bfloat16(network: Network, x: torch.Tensor) -> tuple[torch.Tensor, ...] | torch.Tensor:
+    with torch.autocast("cpu", torch.bfloat16):
+        out = network(x)
+    return tuple(each.float() for each in out) if isinstance(out, tuple) else out.float()
+
+
+def fit(
+    network: Network, glyphs: Glyphs, minutes: float, rate: float, seed: int, bfloat16: bool
+) -> Iterator[str]:
     """Yields news now and then, and at the end."""
     torch.set_flush_denormal(True)
     network.to(memory_format=torch.channels_last)
@@ -75,10 +84,11 @@ def fit(network: Network, glyphs: Glyphs, minutes: float, rate: float, seed: int
     others = [each for each in network.parameters() if each not in kernels]
     optimisers = Muon(groups, {}), torch.optim.Adam([{"params": others, "pace": 6}])
     for_reader = isinstance(network, Reader)
+    forward = partial(_in_bfloat16, network) if bfloat16 else network
     start, history, reports = time.process_time(), [], 0
     for step, batch in enumerate(_batches(glyphs, for_reader, seed), 1):
         done = (time.process_time() - start) / (60 * minutes)
-        losses = (reader_losses if for_reader else finder_losses)(network, batch)
+        losses = (reader_losses if for_reader else finder_losses)(forward, batch)
         network.zero_grad()
         losses.sum().backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)

@@ -220,3 +220,11 @@ def test_a_staple_in_the_margin_of_a_full_page_is_no_sure_one():
     page = ImageOps.expand(picture("\n".join(lines)).convert("L"), (260, 40), 255)
     ImageDraw.Draw(page).line((40, 150, 42, 200), 30, 4)
     assert [number.text for number in digitpad.read(page).numbers if number.sure] == lines
+
+
+def test_two_small_strokes_alone_in_a_cell_are_no_sure_eleven():
+    cell = Image.new("L", (90, 70), 235)
+    for x in (36, 48):
+        ImageDraw.Draw(cell).line([(x - 4, 30), (x + 1, 24), (x, 44)], 40, 2)
+    assert not any(number.sure for number in digitpad.read(cell).numbers)
+    assert digitpad.read(picture("11")).numbers[0].value == 11

@@ -12,8 +12,8 @@ from digitpad.reading.numbers.opinions import Opinion
 
 SURE = 0.93
 
-ALONE = (0.88, 0.77)
-TOGETHER = (0.72, 0.57, 0.06, 0.06)
+ALONE = (0.56, 0.89)
+TOGETHER = (0.41, 0.74, 0.12, 0.05)
 
 _LIMIT = 1e-4  # of a probability: the beam search keeps nothing less likely
 

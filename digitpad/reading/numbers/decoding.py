@@ -16,7 +16,6 @@ from digitpad.reading.numbers.networks import (
     SIGN,
     SPANS,
     SYMBOLS,
-    run_digit_reader,
     run_reader,
 )
 
@@ -25,7 +24,7 @@ _NEGLIGIBLE = 0.001  # of a frame
 _FLOOR = 0.0001  # of the best text's probability
 _SHARPNESS = 1.3  # real writing is more legible than the lines that the reader learnt from
 _SPANS, _PLAINLY = [SYMBOLS.index(symbol) for symbol in SPANS], 0.5
-_DIGIT_READER_WEIGHT = 0.65
+_DOTS, _DOT_REACH, _NO_DOT = [SYMBOLS.index(each) for each in ".,"], 10, 6.0  # pixels; log-odds
 _LEAST_DOUBT = 0.05  # the most that a reading loses for one character that it leaves out
 # Log-odds. On real paper, signs and letters are rarer than in training, and points fainter.
 _ODDS = {".": 0.5, ",": 0.5, SIGN: -1.0, LETTERS: -0.8}
@@ -62,13 +61,14 @@ class Look:
     turns: np.ndarray  # the probability that the ink has been given 0 to 3 quarter turns
 
 
-def look_at(strip: Strip, found: Found, closely: bool = False) -> Look:
-    """A close look also asks the digit reader, which has a say only in what each digit is."""
+def look_at(strip: Strip, found: Found, dots: np.ndarray | None = None) -> Look:
+    """`dots` are the boxes of all that could be a point or a comma, where that is known."""
     out, turn = run_reader(strip.pixels)
-    if closely:
-        digits = out[:, 1:11]
-        both = digits + _DIGIT_READER_WEIGHT * (run_digit_reader(strip.pixels) - digits)
-        digits[:] = both + _log_total(digits) - _log_total(both)
+    if dots is not None:
+        left, _, right, _ = strip.from_picture(dots).T
+        x = (np.arange(len(out))[:, None] + 0.5) * FRAME
+        is_near = ((left - _DOT_REACH < x) & (x < right + _DOT_REACH)).any(axis=1)
+        out[np.ix_(~is_near, _DOTS)] -= _NO_DOT
     frames = scipy.special.softmax(out[:, : len(SYMBOLS)] * _SHARPNESS + _PRIOR, axis=1)
     edges = out[:, len(SYMBOLS) :] * np.float64(LINE_HEIGHT)
     edges[:, ::2] += (np.arange(len(out))[:, None] + 0.5) * FRAME
@@ -93,10 +93,6 @@ def look_at(strip: Strip, found: Found, closely: bool = False) -> Look:
     candidates = [Candidate(text, float(belief * scale), own) for text, belief, own in read]
     candidates.sort(key=lambda each: -each.probability)
     return Look(strip, candidates, scipy.special.softmax(turn.astype(np.float64)))
-
-
-def _log_total(scores: np.ndarray) -> np.ndarray:
-    return np.logaddexp.reduce(scores, axis=1, keepdims=True)
 
 
 def beam_search(probabilities: np.ndarray) -> list[tuple[str, float, list[int]]]:

@@ -20,6 +20,7 @@ _STROKE_SIZE, _PEN, _MARGIN, _LONGEST = 36, 2.6, 10, 1200  # pixels, as the stro
 _MOST_TRAVEL = 300_000  # pixels of line: a frantic scribble is drawn smaller
 _BRIDGE = 3  # pixels each way across which a loose top joins its digit
 _OWNED = 0.8  # a stroke with this share of its length in one character's box is not divided
+_SHORT = 0.6  # of a digit's height: a longer stroke is no comma, whatever hook it ends in
 _FLAT = 0.12  # of its width: a stroke lower than this is a dash, and no digit or joined digits
 
 
@@ -105,7 +106,10 @@ def _as_writing(strokes: Strokes) -> tuple[Writing, float, np.ndarray]:
     ink = np.pad(draw(strokes, _PEN / size, size), _MARGIN)
     middle, drawn_middle = np.tile((corner + far_corner) / 2, 2), np.tile(ink.shape[::-1], 2) / 2
     scale = span / (size - _PEN)
-    return Writing(Region(Picture(1 - ink)), _pieces(ink)), scale, middle - drawn_middle * scale
+    shift = middle - drawn_middle * scale
+    boxes = np.array([np.concatenate(bounds([stroke])) for stroke in strokes])
+    dots = (boxes[heights < _SHORT * typical] - shift) / scale
+    return Writing(Region(Picture(1 - ink)), _pieces(ink), dots), scale, shift
 
 
 def _pieces(ink: np.ndarray) -> Found:

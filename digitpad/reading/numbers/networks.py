@@ -52,11 +52,6 @@ def run_reader(strip: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return frames[0], turn[0]
 
 
-def run_digit_reader(strip: np.ndarray) -> np.ndarray:
-    """Each frame's scores of the ten digits, from a reader that learnt little else."""
-    return _shipped("reader-digits").run(strip[None, None])[0][0]
-
-
 def run_finder(page: np.ndarray) -> np.ndarray:
     """For each cell: the log-odds of a character's middle, its box, and whether it is light."""
     return _shipped("finder").run(np.ascontiguousarray(page.transpose(2, 0, 1)[None]))[0][0]

@@ -51,10 +51,14 @@ class Run:
     """Characters that are level and close together."""
 
     def __init__(
-        self, image: Image.Image, found: Found, limits: tuple[float, float] = (-np.inf, np.inf)
+        self,
+        image: Image.Image,
+        found: Found,
+        limits: tuple[float, float] = (-np.inf, np.inf),
+        dots: np.ndarray | None = None,
     ) -> None:
         """Ink beyond `limits`, to the left and right, belongs to other runs."""
-        self.image, self.found, self._limits = image, found, limits
+        self.image, self.found, self._limits, self._dots = image, found, limits, dots
         self.light = bool(found.lightness @ found.scores > 0)
 
     @cached_property
@@ -62,9 +66,9 @@ class Run:
         found = _completed(self.image, self.found, self.light)
         return self._look(found, *_FIRST_LOOK)
 
-    def _look(self, found: Found, stretch: float, room: float, closely: bool = False) -> Look:
+    def _look(self, found: Found, stretch: float, room: float) -> Look:
         look = look_at(
-            cut_strip(self.image, found.boxes, self.light, stretch, room), found, closely
+            cut_strip(self.image, found.boxes, self.light, stretch, room), found, self._dots
         )
         return replace(look, candidates=[each.between(*self._limits) for each in look.candidates])
 
@@ -88,7 +92,7 @@ class Run:
         for stretch, room in _CLOSER_LOOKS:
             if max(ours.values()) > _SETTLED[len(looks) > 1] or ours.get("", 0) > _NOTHING_THERE:
                 break
-            look = self._look(found, stretch, room, closely=True)
+            look = self._look(found, stretch, room)
             looks.append([each.between(word.left, word.right) for each in look.candidates])
             ours = our_opinion(looks)
         opinion, readers = ours, []

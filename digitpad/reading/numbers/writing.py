@@ -20,6 +20,7 @@ _CLEAR = 0.75  # the finder's score for a run that is no speck, where there is b
 _FAINT, _PLAIN = 0.45, 0.9  # ink that may be no number is kept only if it reads plainly
 _SAMPLED, _SAMPLE_LENGTH = 10, 8  # stretches, and characters in each
 _FULL_PAGE, _MARGIN = 30, 0.1  # characters; of its width
+_DITTO, _LOW = 0.6, 30  # of the other writing's height; pixels
 _MOST_ALTERNATIVES = 10
 _LISTED = 0.8  # the share of mistakes whose right reading is among the alternatives
 
@@ -27,8 +28,9 @@ _LISTED = 0.8  # the share of mistakes whose right reading is among the alternat
 class Writing:
     """What is written in a region, taken one way up."""
 
-    def __init__(self, region: Region, found: Found) -> None:
-        self.region, self.found = region, found
+    def __init__(self, region: Region, found: Found, dots: np.ndarray | None = None) -> None:
+        """`dots` is for a drawing: the boxes of its short strokes, one of which any point is."""
+        self.region, self.found, self._dots = region, found, dots
         small = np.quantile(found.heights, 0.25) if len(found.boxes) else region.size[1]
         self._image = region.image(0.8 * LINE_HEIGHT / small)
         self._zoom = np.tile(self._image.size / region.size, 2)
@@ -68,8 +70,10 @@ class Writing:
                     verdict = run.read(word, second if presence == 1 else None, alone)
                     chance = 1 - verdict.opinion.get("", 0)
                     trust = presence * (self._clear_of_words(verdict) if verdict.text else 0)
-                    if self._may_be_a_staple(verdict):
+                    if self._may_be_a_staple(verdict) or self._may_be_a_ditto(verdict):
                         verdict = _capped(verdict, 0.6)
+                    if run is not self._main and len(verdict.text) == 1 and chance < 0.5:
+                        trust = 0  # a crease, more likely than not
                     if trust == 1 or (trust > _FAINT and verdict.confidence >= _PLAIN):
                         line.append(replace(verdict, confidence=verdict.confidence * trust))
                     else:
@@ -125,7 +129,8 @@ class Writing:
         return runs
 
     def _run(self, found: Found, limits: tuple[float, float] = (-np.inf, np.inf)) -> Run:
-        return Run(self._image, replace(found, boxes=found.boxes * self._zoom), limits)
+        dots = None if self._dots is None else self._dots * self._zoom
+        return Run(self._image, replace(found, boxes=found.boxes * self._zoom), limits, dots)
 
     @cached_property
     def _words(self) -> list[np.ndarray]:
@@ -152,6 +157,15 @@ class Writing:
             return False
         left, _, right, _ = as_box(verdict.boxes) / self._zoom
         return bool(min(right, self.region.size[0] - left) < _MARGIN * self.region.size[0])
+
+    def _may_be_a_ditto(self, verdict: Verdict) -> bool:
+        """Two strokes that are small beside the other writing, or lost in their cell."""
+        if verdict.text != "11":
+            return False
+        _, top, _, bottom = as_box(verdict.boxes) / self._zoom
+        usual = _DITTO * np.quantile(self.found.heights, 0.8)
+        in_cell = min(self.region.size[1] / 3, _LOW)
+        return bool(bottom - top < max(usual, in_cell * (len(self.found.boxes) <= 3)))
 
     def _presence(self, run: Run) -> float:
         """1 for clear writing; less for what may be a speck, or the tail of a line outside."""

@@ -4,7 +4,7 @@ import pytest
 import digitpad
 from digitpad.data.lessons import teach
 from tests.reading.handwriting import DIGITS, FORMS, NOT_DIGITS, joined, line, moved
-from tests.reading.written import characters, strokes_of
+from tests.reading.written import HEIGHT, characters, strokes_of
 
 SINGLES = {**DIGITS, **NOT_DIGITS, **{name: strokes for name, (_, strokes) in FORMS.items()}}
 
@@ -57,3 +57,10 @@ def test_lessons_count_alone_and_within_a_number():
 
 def test_strokes_as_one_array():
     assert digitpad.read(np.array([line((0, 0), (0, 90)), line((50, 0), (50, 90))])).text == "11"
+
+
+@pytest.mark.parametrize("hook", [(5, -6), (7, -12), (9, -16), (4, -18)])
+def test_the_hook_of_a_lifted_pen_is_no_decimal_mark(hook):
+    one = [np.array([(0, 0), (-2, 105), np.add((-2, 105), hook)], float)]
+    reading = digitpad.read(one + moved(strokes_of("35"), 100 / HEIGHT, (25, 0)))
+    assert not any(set(each.text) & set(".,") for each in reading.numbers[0].alternatives[:2])
