@@ -30,13 +30,18 @@ def principal_components(
 
     covariance = totals(scatter, blocks(len(x), _BLOCK), lambda: report(0))[0] / len(x)
     report(0)
+    # A feature that never varies has no part in any component, and the time goes as the cube.
+    varying = np.flatnonzero(covariance.diagonal() > 0)
+    if count <= len(varying) < x.shape[1]:
+        covariance, width = covariance[varying][:, varying], len(varying)
     # Finding only some eigenvectors is quicker, until they are more than about a quarter.
     some = {"subset_by_index": (width - count, width - 1)}
     with single_threaded_blas():
         values, vectors = scipy.linalg.eigh(
             covariance.T, **(some if 4 * count < width else {"driver": "evd"})
         )
-    variances, components = values[::-1][:count], np.ascontiguousarray(vectors.T[::-1][:count])
+    variances, components = values[::-1][:count], np.zeros((count, x.shape[1]), vectors.dtype)
+    components[:, varying if width < x.shape[1] else slice(None)] = vectors.T[::-1][:count]
     largest = components[np.arange(count), np.abs(components).argmax(axis=1)]
     return mean, components * np.sign(largest)[:, None], np.maximum(variances, 0)
 

@@ -18,7 +18,7 @@ Opinion = dict[str, float]
 
 _OUR_FLOOR, _SECOND_FLOOR = 0.0005, 0.002  # for a text that one has not thought of: no veto
 _SECOND_WEIGHT = 0.5
-_AGREES = 0.6
+_AGREES = 0.3
 _UNSEEN_MARK = 0.5
 
 
@@ -44,7 +44,7 @@ def our_opinion(looks: Sequence[Sequence[Candidate]]) -> Opinion:
 
 
 def second_opinion(reader: SecondReader, crops: Sequence[Image.Image], ours: str) -> Opinion:
-    """It is shown the next crop only while it does not plainly agree with our text."""
+    """It is shown the next crop only while it gives our text little chance."""
     beams = []
     for crop in crops:
         beams.append(beam_search(reader.symbols(crop)))

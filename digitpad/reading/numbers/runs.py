@@ -27,8 +27,8 @@ from digitpad.reading.numbers.words import WHOLE_LINE, Word, spelt, split
 
 _FIRST_LOOK = 0.95, 0.13  # how far a strip is stretched, and the room above and below
 _CLOSER_LOOKS = (1.2, 0.2), (0.85, 0.08)
-_SETTLED = 0.9995, 0.995  # after one look, and after two: surer than this, there is no other
-_BEYOND_DOUBT = 0.997  # surer than this, there is no second reader
+_SETTLED = 0.999, 0.98  # after one look, and after two: surer than this, there is no other
+_BEYOND_DOUBT = 0.993  # surer than this, there is no second reader
 _NOTHING_THERE = 0.98
 _NO_NUMBER = 0.4  # the weight of that answer: people bring numbers
 _BAR = 0.8  # the belief that an upright line as tall as the digits beside it is one of them
