@@ -36,6 +36,7 @@ _SIDE_BY_SIDE = 4  # machines in training at once
 _NEAR = 0.05  # how far on the right side of its condition a sample still joins the working set
 _SMO_VISITS = 30_000_000  # steps times samples in a round, so that a cancel need not wait
 _ROUND_PRODUCTS = 2_000_000_000  # and likewise, multiplications for new rows of the kernel
+_SMALL = 450  # samples: so few are quicker to take all at once
 _MOST_ROUNDS = 20_000
 _LOG_ODDS = 4.0  # for each unit of a machine's output, until the model is calibrated
 _SCORED_FLOATS = 1 << 22
@@ -53,7 +54,8 @@ class Machine:
         self.weights, self.bias, self.dual = np.zeros(count, np.float32), 0.0, 0.0
         self._cache, self._rounds = KernelCache(kernel, points), 0
         affordable = _ROUND_PRODUCTS // (2 * points.x.size) + 1
-        self._newcomers = min(28 + count // 200, 128, affordable)  # of each kind, in a round
+        wanted = count if count <= _SMALL else min(28 + count // 200, 128)
+        self._newcomers = min(wanted, affordable)  # of each kind, in a round
 
     def improve(self, tolerance: float) -> bool:
         """One round: choose a working set, and solve it by SMO. False once the machine is final."""

@@ -1,6 +1,7 @@
 """The number that a text stands for, whichever of . and , its writer used for what."""
 
 import re
+from functools import lru_cache
 
 _EXACT_DIGITS = 15  # that a spreadsheet's number holds
 _EITHER = re.compile(r"-?[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -13,6 +14,7 @@ def is_ambiguous(text: str) -> bool:
     return _EITHER.fullmatch(text) is not None
 
 
+@lru_cache(maxsize=4096)  # a table weighs each of its texts under several shapes
 def number_in(text: str, thousands: bool | None = None) -> float | None:
     """None unless the text is one number. An ambiguous one needs `thousands` to settle it."""
     if sum(map(str.isdigit, text)) > _EXACT_DIGITS or (is_ambiguous(text) and thousands is None):
