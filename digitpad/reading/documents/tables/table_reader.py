@@ -23,7 +23,8 @@ from digitpad.reading.numbers.reader import NumberReader
 from digitpad.reading.numbers.result import Number
 
 _STAGE = "Reading a table"
-_SETTLED = 0.985  # the confidence, within its table, of a glance that needs no close look
+_SETTLED = 0.995  # the confidence, within its table, of a glance that needs no close look
+_AMONG_DOUBTS = 0.985  # that a sure cell needs in a table that is hard to read
 _SAMPLED = 16  # cells that show which way up a table is
 _TRIED = 5  # cells that show whether a column can be read at all
 
@@ -121,7 +122,7 @@ class _Draft:
         cells = self._words(place for place in self._read if place not in body)
         legible = [number.sure for number in settled.cells.values() if number.text]
         # Where much is hard to read, so is some of what seems easy.
-        needed = _SETTLED if sum(legible) < 0.6 * len(legible) and len(legible) > 20 else 0
+        needed = _AMONG_DOUBTS if sum(legible) < 0.6 * len(legible) and len(legible) > 20 else 0
         for place, number in settled.cells.items():
             is_doubt = self._is_unread(place, number.text) or number.confidence < needed
             cells[place] = replace(number, sure=False) if is_doubt else number
