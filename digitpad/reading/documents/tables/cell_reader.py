@@ -58,6 +58,8 @@ class CellReader:
         text = " ".join(" ".join(self.reader.read_words(c.image) for c in cutting.lines).split())
         if sum(map(str.isalpha, text)) < (2 if is_legible(number) else 1):
             return number
+        if sum(map(str.isdigit, text)) >= 3 * sum(map(str.isalpha, text)):  # as 194q for a year
+            return Number(text, None, min(number.confidence, _DOUBT), False, number.box)
         return Number(text, None, max(number.confidence, SURE), True, number.box)
 
     def turned(self, cutting: Cutting, degrees: int) -> Number:
