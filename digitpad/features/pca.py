@@ -22,7 +22,7 @@ def principal_components(
 
     They are the leading eigenvectors and eigenvalues of the covariance.
     """
-    mean, width = np.ones(len(x), x.dtype) @ x / len(x), x.shape[1]
+    mean = np.ones(len(x), x.dtype) @ x / len(x)
 
     def scatter(rows: slice) -> list[np.ndarray]:
         centred = x[rows] - mean
@@ -31,9 +31,9 @@ def principal_components(
     covariance = totals(scatter, blocks(len(x), _BLOCK), lambda: report(0))[0] / len(x)
     report(0)
     # A feature that never varies has no part in any component, and the time goes as the cube.
-    varying = np.flatnonzero(covariance.diagonal() > 0)
-    if count <= len(varying) < x.shape[1]:
-        covariance, width = covariance[varying][:, varying], len(varying)
+    kept = covariance.diagonal() > 0
+    kept |= kept.sum() < count
+    covariance, width = covariance[kept][:, kept], kept.sum()
     # Finding only some eigenvectors is quicker, until they are more than about a quarter.
     some = {"subset_by_index": (width - count, width - 1)}
     with single_threaded_blas():
@@ -41,7 +41,7 @@ def principal_components(
             covariance.T, **(some if 4 * count < width else {"driver": "evd"})
         )
     variances, components = values[::-1][:count], np.zeros((count, x.shape[1]), vectors.dtype)
-    components[:, varying if width < x.shape[1] else slice(None)] = vectors.T[::-1][:count]
+    components[:, kept] = vectors.T[::-1][:count]
     largest = components[np.arange(count), np.abs(components).argmax(axis=1)]
     return mean, components * np.sign(largest)[:, None], np.maximum(variances, 0)
 

@@ -13,6 +13,8 @@ _FAINTEST = 0.045  # darkness: anything lighter is the paper
 _GRAINY = 0.06  # of the pen's darkness: more grain, as of a photocopy, breaks the strokes up
 _SPECK = 0.16  # of the field's shorter side
 _SMALL_PRINT = 0.68  # of the height of a sheet's writing
+_LOWEST = 0.3  # of that height: a lower mark is no digit
+_TALL = 0.42  # of the field's shorter side: what looks like small print may then be a small hand
 _SHADOW = 0.2  # of the sheet's pen: a field with nothing darker holds only the paper's grain
 _ADDED = 0.4  # of the ink that the form's picture has: less may be scraps of a rule
 
@@ -105,7 +107,7 @@ def printed_marks(fields: Sequence[Marks]) -> list[Print]:
     writing = float(np.median([height for height in heights if height] or [0]))
     small = [(m.is_on_form & ~m.is_inside) | _small_print(m, writing) for m in fields]
     has_large = [
-        bool((own & m.is_on_form & (m.heights > np.where(tiny, 0.42, 0.3 * writing))).any())
+        bool((own & m.is_on_form & (m.heights > np.where(tiny, _TALL, _LOWEST * writing))).any())
         for (m, own), tiny in zip(pairs, small, strict=True)
     ]
     found = [has for each in fields if (has := each.has_all_of_the_form()) is not None]

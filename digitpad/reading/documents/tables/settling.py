@@ -1,9 +1,10 @@
 """From what each cell says alone to what it says in its table."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,42 +25,44 @@ class Settled:
     totals: tuple[Total, ...]
 
 
+class _Shapes(NamedTuple):
+    cells: Cells
+    fits: dict[Place, float]
+    types: tuple[FieldType | None, ...]
+    evidence: float  # that each column has a shape of its own
+
+
 def settle(read: Cells, rows: int, given: Sequence[FieldType | None]) -> Settled:
     """`read` holds the cells that may be numbers, and `given` each column's type, if it is set."""
-    settled = _down_columns(read, rows, given)
+    down = _by_column(read, given, set())
     columns = Counter(column for (_, column), number in read.items() if number.value is not None)
-    shapeless = any(settled.types[c] is None for c, count in columns.items() if count >= FEWEST)
-    if any(given) or len(columns) < FEWEST or not shapeless:
-        return settled
-    if _evidence(_transposed(read)) - _evidence(read) < _ROWS_AHEAD * columns.total():
-        return settled
-    # Each row is one kind of thing, as where the columns are days.
-    across = _down_columns(_transposed(read), len(given), [None] * rows)
-    totals = (Total(t.place[::-1], tuple(term[::-1] for term in t.terms)) for t in across.totals)
-    return Settled(_transposed(across.cells), tuple(given), tuple(totals))
+    shapeless = any(down.types[c] is None for c, count in columns.items() if count >= FEWEST)
+    if shapeless and len(columns) >= FEWEST and not any(given):
+        # Each row may be one kind of thing, as where the columns are days.
+        turned, untyped = _transposed(read), [None] * rows
+        along = _by_column(turned, untyped, set())
+        if along.evidence - down.evidence >= _ROWS_AHEAD * columns.total():
+            table = _with_totals(turned, len(given), untyped, along)
+            totals = (Total(t.place[::-1], tuple(p[::-1] for p in t.terms)) for t in table.totals)
+            return Settled(_transposed(table.cells), tuple(given), tuple(totals))
+    return _with_totals(read, rows, given, down)
 
 
 def _transposed(cells: Cells) -> Cells:
     return {(column, row): number for (row, column), number in cells.items()}
 
 
-def _evidence(read: Cells) -> float:
-    """That each column has a shape of its own."""
-    columns = defaultdict(list)
-    for (_, column), number in read.items():
-        columns[column].append(number)
-    return sum(shaped(numbers).evidence - _PER_SHAPE for numbers in columns.values())
-
-
-def _down_columns(read: Cells, rows: int, given: Sequence[FieldType | None]) -> Settled:
-    cells, fits, types = _by_column(read, given, set())
+def _with_totals(
+    read: Cells, rows: int, given: Sequence[FieldType | None], first: _Shapes
+) -> Settled:
+    cells, fits, types, _ = first
     summed = {total.place for total in find_totals(_values(cells, rows, len(given)))}
     if summed:
-        cells, fits, types = _by_column(read, given, summed)
+        cells, fits, types, _ = _by_column(read, given, summed)
     if odd := _odd_rows(fits, rows):
         apart = {place for place in read if place[0] in odd and given[place[1]] is None}
         usual = {place: number for place, number in read.items() if place not in apart}
-        cells, _, types = _by_column(usual, given, summed)
+        cells, _, types, _ = _by_column(usual, given, summed)
         for row in odd:
             places = sorted(place for place in apart if place[0] == row)
             larger = {index for index, place in enumerate(places) if place in summed}
@@ -79,12 +82,10 @@ def _adding(kind: FieldType | None, odd: list[int]) -> FieldType:
     return FieldType() if kind is None or odd else kind
 
 
-def _by_column(
-    read: Cells, given: Sequence[FieldType | None], summed: set[Place]
-) -> tuple[Cells, dict[Place, float], tuple[FieldType | None, ...]]:
+def _by_column(read: Cells, given: Sequence[FieldType | None], summed: set[Place]) -> _Shapes:
     cells: Cells = {}
     fits: dict[Place, float] = {}
-    types = list(given)
+    types, evidence = list(given), 0.0
     for column, kind in enumerate(given):
         places = sorted(place for place in read if place[1] == column)
         if kind is not None:
@@ -96,7 +97,8 @@ def _by_column(
         clear = [read[place].text and read[place].confidence > 0.8 for place in places]
         fits |= compress(zip(places, shape.fits, strict=True), clear)
         types[column] = shape.type
-    return cells, fits, tuple(types)
+        evidence += shape.evidence - _PER_SHAPE * bool(places)
+    return _Shapes(cells, fits, tuple(types), evidence)
 
 
 def _odd_rows(fits: dict[Place, float], rows: int) -> list[int]:

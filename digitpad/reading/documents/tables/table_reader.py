@@ -127,6 +127,7 @@ class _Draft:
             is_doubt = self._is_unread(place, number.text) or number.confidence < needed
             cells[place] = replace(number, sure=False) if is_doubt else number
         for place in self._gaps(cells, headings):
+            self._watch(Progress(_STAGE, 1))
             cells[place] = self._reader.overlooked(
                 self._flat.cell(*place), self._grid.cell_box(*place)
             )
